@@ -1,0 +1,213 @@
+package bytecode
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Instr is one decoded instruction.
+type Instr struct {
+	Op       Op
+	PC, Next int     // where it starts, and where the following instruction does
+	Index    int     // a local or a constant pool index
+	Value    int32   // a constant, iinc's delta, newarray's type or multianewarray's dimensions
+	Target   int     // where a branch goes; a switch's default
+	Switch   *Switch // the cases of a Lookupswitch
+}
+
+// Switch holds the cases of a switch, sorted by key.
+type Switch struct {
+	Keys    []int32
+	Targets []int
+}
+
+// Handler is an entry of a method's exception table. It covers the positions from Start up to but excluding End.
+// CatchType is a constant pool index, or 0 for any exception.
+type Handler struct{ Start, End, Target, CatchType int }
+
+// The codes that newarray accepts run from boolean to long.
+const firstArrayType, lastArrayType = 4, 11
+
+var errTruncated = errors.New("the code ends inside the instruction")
+
+// Decode returns the instructions of a method, after checking that each is whole and that every branch lands on one.
+//
+// Encodings of the same operation come back as one: xload_n, xstore_n and the wide forms as Iload, Istore and so on
+// with an Index; iconst_n and bipush as Sipush with a Value; ldc_w as Ldc; goto_w and jsr_w as Goto and Jsr; and
+// tableswitch as Lookupswitch.
+func Decode(code []byte) ([]Instr, error) {
+	instrs := make([]Instr, 0, len(code)*2/3+1)
+	starts := make([]bool, len(code))
+	for r := (reader{code: code}); r.pos < len(code); {
+		in := Instr{PC: r.pos, Op: Op(r.unsigned(1))}
+		err := r.operands(&in)
+		if r.truncated {
+			err = errTruncated
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%v at %d: %w", Op(code[in.PC]), in.PC, err)
+		}
+		in.Next = r.pos
+		starts[in.PC] = true
+		instrs = append(instrs, in)
+	}
+	for i := range instrs {
+		for target := range instrs[i].targets {
+			if target < 0 || target >= len(code) || !starts[target] {
+				return nil, fmt.Errorf("%v at %d: target %d is not an instruction", instrs[i].Op, instrs[i].PC, target)
+			}
+		}
+	}
+	return instrs, nil
+}
+
+// targets yields every position that the instruction names.
+func (in *Instr) targets(yield func(pc int) bool) {
+	if !in.Op.IsBranch() || !yield(in.Target) || in.Switch == nil {
+		return
+	}
+	for _, target := range in.Switch.Targets {
+		if !yield(target) {
+			return
+		}
+	}
+}
+
+// reader reads big-endian operands, and zeros past the end.
+type reader struct {
+	code      []byte
+	pos       int
+	truncated bool
+}
+
+func (r *reader) unsigned(size int) int {
+	if r.pos+size > len(r.code) {
+		r.truncated = true
+		return 0
+	}
+	v := 0
+	for _, b := range r.code[r.pos : r.pos+size] {
+		v = v<<8 | int(b)
+	}
+	r.pos += size
+	return v
+}
+
+func (r *reader) signed(size int) int32 {
+	shift := 32 - 8*size
+	return int32(r.unsigned(size)) << shift >> shift
+}
+
+func (r *reader) operands(in *Instr) error {
+	width := 1
+	if in.Op == Wide {
+		in.Op, width = Op(r.unsigned(1)), 2
+		if int(in.Op) >= len(ops) || ops[in.Op].format != local && ops[in.Op].format != increment {
+			return fmt.Errorf("%v has no wide form", in.Op)
+		}
+	}
+	if int(in.Op) >= len(ops) {
+		return errors.New("no such instruction")
+	}
+	switch ops[in.Op].format {
+	case smallInt:
+		in.Op, in.Value = Sipush, int32(in.Op)-int32(Iconst0)
+	case fixedLoad:
+		in.Op, in.Index = Iload+(in.Op-Iload0)/4, int(in.Op-Iload0)%4
+	case fixedStore:
+		in.Op, in.Index = Istore+(in.Op-Istore0)/4, int(in.Op-Istore0)%4
+	case byteValue:
+		in.Op, in.Value = Sipush, r.signed(1)
+	case shortValue:
+		in.Value = r.signed(2)
+	case arrayType:
+		if in.Value = int32(r.unsigned(1)); in.Value < firstArrayType || in.Value > lastArrayType {
+			return fmt.Errorf("no element type has the code %d", in.Value)
+		}
+	case local, bytePool:
+		in.Index = r.unsigned(width)
+	case increment:
+		in.Index, in.Value = r.unsigned(width), r.signed(width)
+	case pool:
+		if in.Index = r.unsigned(2); in.Op == LdcW {
+			in.Op = Ldc
+		}
+	case paddedPool:
+		in.Index = r.unsigned(2)
+		r.unsigned(2)
+	case dimensions:
+		if in.Index, in.Value = r.unsigned(2), int32(r.unsigned(1)); in.Value == 0 {
+			return errors.New("no dimensions")
+		}
+	case branch:
+		in.Target = in.PC + int(r.signed(2))
+	case farBranch:
+		in.Op, in.Target = Goto+(in.Op-GotoW), in.PC+int(r.signed(4))
+	case tableSwitch, lookupSwitch:
+		return r.cases(in)
+	}
+	return nil
+}
+
+func (r *reader) cases(in *Instr) error {
+	r.unsigned(-r.pos & 3)
+	in.Target = in.PC + int(r.signed(4))
+	dense := in.Op == Tableswitch
+	first := r.signed(4)
+	count, caseSize := int64(first), int64(8)
+	if dense {
+		count, caseSize = int64(r.signed(4))-int64(first)+1, 4
+	}
+	if count < 0 || dense && count == 0 {
+		return fmt.Errorf("%d cases", count)
+	}
+	if count*caseSize > int64(len(r.code)-r.pos) {
+		return errTruncated
+	}
+	s := &Switch{Keys: make([]int32, count), Targets: make([]int, count)}
+	for i := range s.Keys {
+		if dense {
+			s.Keys[i] = first + int32(i)
+		} else if s.Keys[i] = r.signed(4); i > 0 && s.Keys[i] <= s.Keys[i-1] {
+			return fmt.Errorf("key %d is out of order", s.Keys[i])
+		}
+		s.Targets[i] = in.PC + int(r.signed(4))
+	}
+	in.Op, in.Switch = Lookupswitch, s
+	return nil
+}
+
+// String returns the mnemonic and the operands, with pool indexes marked by '#'.
+func (in Instr) String() string {
+	if int(in.Op) >= len(ops) {
+		return in.Op.String()
+	}
+	switch ops[in.Op].format {
+	case byteValue, shortValue:
+		return fmt.Sprintf("%v %d", in.Op, in.Value)
+	case arrayType:
+		if names := [...]string{"boolean", "char", "float", "double", "byte", "short", "int", "long"}; in.Value >= firstArrayType && in.Value <= lastArrayType {
+			return fmt.Sprintf("%v %s", in.Op, names[in.Value-firstArrayType])
+		}
+	case local:
+		return fmt.Sprintf("%v %d", in.Op, in.Index)
+	case increment:
+		return fmt.Sprintf("%v %d, %d", in.Op, in.Index, in.Value)
+	case bytePool, pool, paddedPool:
+		return fmt.Sprintf("%v #%d", in.Op, in.Index)
+	case dimensions:
+		return fmt.Sprintf("%v #%d, %d", in.Op, in.Index, in.Value)
+	case branch, farBranch:
+		return fmt.Sprintf("%v %d", in.Op, in.Target)
+	case tableSwitch, lookupSwitch:
+		var cases strings.Builder
+		if in.Switch != nil {
+			for i, key := range in.Switch.Keys {
+				fmt.Fprintf(&cases, "%d: %d, ", key, in.Switch.Targets[i])
+			}
+		}
+		return fmt.Sprintf("%v {%sdefault: %d}", in.Op, cases.String(), in.Target)
+	}
+	return in.Op.String()
+}
