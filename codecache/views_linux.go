@@ -1,0 +1,107 @@
+//go:build amd64 || arm64
+
+package codecache
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Commands of membarrier(2).
+const (
+	membarrierSyncCore         = 1 << 5
+	membarrierRegisterSyncCore = 1 << 6
+)
+
+// views is a cache's memory.
+type views struct {
+	fd       int
+	reserved []byte // the executable view, and then the counters
+	writable []byte
+}
+
+func mapViews() (*views, error) {
+	fd, err := unix.MemfdCreate("jitvm-code", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, fmt.Errorf("memfd_create: %w", err)
+	}
+	v := &views{fd: fd}
+	if err := v.mapAll(); err != nil {
+		return nil, errors.Join(err, v.close())
+	}
+	return v, nil
+}
+
+func (v *views) mapAll() (err error) {
+	const readWrite = unix.PROT_READ | unix.PROT_WRITE
+	if err = unix.Ftruncate(v.fd, span); err != nil {
+		return fmt.Errorf("size the code file: %w", err)
+	}
+	if v.writable, err = unix.Mmap(v.fd, 0, span, readWrite, unix.MAP_SHARED); err != nil {
+		return fmt.Errorf("map the writable view: %w", err)
+	}
+	if v.reserved, err = unix.Mmap(-1, 0, CounterOffset+span, readWrite, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE); err != nil {
+		return fmt.Errorf("reserve addresses: %w", err)
+	}
+	// One counter must not cost a huge page. A kernel that has none refuses the advice, which is as good.
+	_ = unix.Madvise(v.reserved, unix.MADV_NOHUGEPAGE)
+	return v.mapExecutable(0, span)
+}
+
+// mapExecutable maps the pages around a range afresh. Unlike a change of protection it is one atomic step, so threads
+// that run on those pages carry on.
+func (v *views) mapExecutable(offset, size int) error {
+	page := unix.Getpagesize()
+	start, end := offset&^(page-1), alignUp(offset+size, page)
+	_, err := unix.MmapPtr(v.fd, int64(start), unsafe.Pointer(&v.reserved[start]), uintptr(end-start),
+		unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED|unix.MAP_FIXED)
+	if err != nil {
+		return fmt.Errorf("map the executable view: %w", err)
+	}
+	return nil
+}
+
+func (v *views) base() Addr { return Addr(unsafe.Pointer(&v.reserved[0])) }
+
+func (v *views) counter(offset int) *atomic.Uint32 {
+	return (*atomic.Uint32)(unsafe.Pointer(&v.reserved[CounterOffset+offset]))
+}
+
+// write installs code. Only at a reused address can another core, or an emulator, hold on to older instructions.
+func (v *views) write(offset int, code []byte, reused bool) error {
+	copy(v.writable[offset:], code)
+	start := v.base() + Addr(offset)
+	flushInstructions(start, start+Addr(len(code)))
+	if !reused {
+		return nil
+	}
+	// Without membarrier, the TLB shootdown of a new mapping is what interrupts the other cores.
+	if synced := syncCores(); remapOnReuse || !synced {
+		return v.mapExecutable(offset, len(code))
+	}
+	return nil
+}
+
+// syncCores makes every thread of the process discard the instructions that it has already fetched.
+func syncCores() bool {
+	membarrier := func(command uintptr) bool {
+		_, _, errno := unix.Syscall(unix.SYS_MEMBARRIER, command, 0, 0)
+		return errno == 0
+	}
+	// Registering waits for an RCU grace period, so it is put off until the first need.
+	return membarrier(membarrierSyncCore) || membarrier(membarrierRegisterSyncCore) && membarrier(membarrierSyncCore)
+}
+
+func (v *views) close() error {
+	err := unix.Close(v.fd)
+	for _, mapping := range [][]byte{v.reserved, v.writable} {
+		if mapping != nil {
+			err = errors.Join(err, unix.Munmap(mapping))
+		}
+	}
+	return err
+}
