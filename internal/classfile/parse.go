@@ -1,0 +1,320 @@
+package classfile
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"github.com/jitvm/jitvm/bytecode"
+)
+
+const (
+	maxArgumentSlots = 255
+	maxCodeLength    = 65535
+	previewMinor     = 65535
+	// The first major versions with method bodies in interfaces, and with modules.
+	java8, java9 = 52, 53
+)
+
+// VersionError reports a class file that may be sound but whose version Parse does not read.
+type VersionError struct{ Major, Minor int }
+
+func (e *VersionError) Error() string {
+	const releaseOffset = 44
+	switch {
+	case e.Major > MaxVersion:
+		return fmt.Sprintf("class file version %d.%d (Java %d) is newer than the newest supported, %d (Java %d)",
+			e.Major, e.Minor, e.Major-releaseOffset, MaxVersion, MaxVersion-releaseOffset)
+	case e.Minor == previewMinor:
+		return fmt.Sprintf("class file version %d.%d needs preview features, which are not supported", e.Major, e.Minor)
+	}
+	return fmt.Sprintf("class file version %d.%d does not exist", e.Major, e.Minor)
+}
+
+type parser struct {
+	reader
+	class   *Class
+	pool    Pool
+	checked []textForm
+}
+
+// Parse reads a class file. The result refers to data, which must not change afterwards.
+func Parse(data []byte) (*Class, error) {
+	c := new(Class)
+	p := parser{reader: reader{data: data}, class: c}
+	if m := p.u4(); m != magic {
+		p.fail("not a class file: it starts with %#08x", m)
+	}
+	c.Minor, c.Major = p.u2(), p.u2()
+	// From Java 12 on, the only other minor version is the one that marks preview features.
+	if p.err == nil && (c.Major < MinVersion || c.Major > MaxVersion || c.Major >= 56 && c.Minor != 0) {
+		return nil, &VersionError{c.Major, c.Minor}
+	}
+	p.readPool()
+	c.Pool = p.pool
+	p.readHeader()
+	c.Fields = p.readMembers("field", p.readField)
+	c.Methods = p.readMembers("method", p.readMethod)
+	c.Attributes = p.readAttributes(p.readClassAttribute)
+	if p.pos != len(data) {
+		p.fail("%d extra bytes at the end of the class file", len(data)-p.pos)
+	}
+	for i, entry := range p.pool.entries {
+		if (entry.tag == TagDynamic || entry.tag == TagInvokeDynamic) && int(entry.a) >= len(c.Bootstraps) {
+			p.fail("constant %d names bootstrap method %d of %d", i, entry.a, len(c.Bootstraps))
+		}
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return c, nil
+}
+
+// expect returns i after checking that it is the index of an entry of the given kind.
+func (p *parser) expect(i int, tag Tag) int {
+	if p.pool.Tag(i) != tag {
+		p.fail("constant %d should be of kind %v", i, tag)
+	}
+	return i
+}
+
+func (p *parser) readText(tag Tag) string { return p.pool.Text(p.expect(p.u2(), tag)) }
+
+func (p *parser) readOptionalText(tag Tag) string {
+	if i := p.u2(); i != 0 {
+		return p.pool.Text(p.expect(i, tag))
+	}
+	return ""
+}
+
+func (p *parser) readClassNames() []string {
+	names := make([]string, p.count(2))
+	for i := range names {
+		names[i] = p.readText(TagClass)
+	}
+	return names
+}
+
+func (p *parser) readHeader() {
+	c := p.class
+	c.Access, c.Name = Access(p.u2()), p.readText(TagClass)
+	c.Super, c.Interfaces = p.readOptionalText(TagClass), p.readClassNames()
+	if c.Major < java9 {
+		c.Access &^= Module
+	}
+	if c.Access.Has(Interface) && c.Major < 50 {
+		c.Access |= Abstract // early compilers left it out
+	}
+	switch a := c.Access; {
+	case a.Has(Module):
+	case a.Has(Abstract) && a.Has(Final), a.Has(Interface) && !a.Has(Abstract):
+		p.fail("illegal class modifiers %#x", uint16(a))
+	case (c.Super == "") != (c.Name == "java/lang/Object"), a.Has(Interface) && c.Super != "java/lang/Object":
+		p.fail("illegal superclass %q", c.Super)
+	}
+	seen := make(map[string]bool)
+	for _, name := range append([]string{c.Name, c.Super}, c.Interfaces...) {
+		if strings.HasPrefix(name, "[") {
+			p.fail("the array type %s cannot be declared or extended", name)
+		}
+	}
+	for _, name := range c.Interfaces {
+		if seen[name] {
+			p.fail("duplicate interface %s", name)
+		}
+		seen[name] = true
+	}
+}
+
+func (p *parser) readMembers(kind string, read func(*Member)) []Member {
+	members := make([]Member, p.count(8))
+	seen := make(map[[2]string]bool, len(members))
+	for i := 0; i < len(members) && p.err == nil; i++ {
+		m := &members[i]
+		m.Access = Access(p.u2())
+		read(m)
+		key := [2]string{m.Name, m.Descriptor}
+		if seen[key] {
+			p.fail("declared twice")
+		}
+		seen[key] = true
+		if bits.OnesCount16(uint16(m.Access&(Public|Private|Protected))) > 1 {
+			p.failModifiers(m)
+		}
+		if p.err != nil && p.err != errTruncated {
+			p.err = fmt.Errorf("%s %s: %w", kind, m.Name, p.err)
+		}
+	}
+	return members
+}
+
+func (p *parser) failModifiers(m *Member) { p.fail("illegal modifiers %#x", uint16(m.Access)) }
+
+func (p *parser) readField(m *Member) {
+	m.Name, m.Descriptor = p.text(p.u2(), fieldNameForm), p.text(p.u2(), fieldDescriptorForm)
+	const constant = Public | Static | Final
+	if m.Access.Has(Final) && m.Access.Has(Volatile) || p.class.Access.Has(Interface) && m.Access&constant != constant {
+		p.failModifiers(m)
+	}
+	m.Attributes = p.readAttributes(func(name string) bool {
+		if name != "ConstantValue" || !m.Access.Has(Static) {
+			return false
+		}
+		m.ConstantValue = p.expect(p.u2(), constantTag(m.Descriptor))
+		return true
+	})
+}
+
+// constantTag returns the kind of constant that can initialise a field.
+func constantTag(descriptor string) Tag {
+	switch descriptor {
+	case "Z", "B", "C", "S", "I":
+		return TagInteger
+	case "J":
+		return TagLong
+	case "F":
+		return TagFloat
+	case "D":
+		return TagDouble
+	case "Ljava/lang/String;":
+		return TagString
+	}
+	return ^Tag(0)
+}
+
+func (p *parser) readMethod(m *Member) {
+	m.Name, m.Descriptor = p.text(p.u2(), methodNameForm), p.text(p.u2(), methodDescriptorForm)
+	p.checkMethodModifiers(m)
+	m.Attributes = p.readAttributes(func(name string) bool {
+		if name == "Code" {
+			m.Code = p.readCode()
+		}
+		return name == "Code"
+	})
+	slots, _ := ArgumentSlots(m.Descriptor)
+	if !m.Access.Has(Static) {
+		slots++
+	}
+	switch bodiless := m.Access.Has(Abstract | Native); {
+	case slots > maxArgumentSlots:
+		p.fail("too many arguments")
+	case bodiless && m.Code != nil:
+		p.fail("an abstract or native method has code")
+	case !bodiless && m.Code == nil:
+		p.fail("no code, though the method is neither abstract nor native")
+	case m.Code != nil && slots > m.Code.MaxLocals:
+		p.fail("the arguments do not fit in %d locals", m.Code.MaxLocals)
+	}
+}
+
+func (p *parser) checkMethodModifiers(m *Member) {
+	a, inInterface := m.Access, p.class.Access.Has(Interface)
+	var illegal bool
+	switch {
+	case m.Name == "<clinit>":
+		illegal = p.class.Major >= 51 && (!a.Has(Static) || m.Descriptor != "()V")
+		m.Access = Static
+	case m.Name == "<init>":
+		illegal = inInterface || a.Has(Static|Final|Synchronized|Native|Abstract) || !strings.HasSuffix(m.Descriptor, ")V")
+	case inInterface && p.class.Major < java8:
+		illegal = !a.Has(Public) || !a.Has(Abstract) || a.Has(Static|Final|Native)
+	default:
+		illegal = a.Has(Abstract) && a.Has(Private|Static|Final|Native) ||
+			inInterface && (!a.Has(Public|Private) || a.Has(Final|Synchronized|Native))
+	}
+	if illegal {
+		p.failModifiers(m)
+	}
+}
+
+func (p *parser) readCode() *Code {
+	c := &Code{MaxStack: p.u2(), MaxLocals: p.u2()}
+	length := p.u4()
+	if length == 0 || length > maxCodeLength {
+		p.fail("illegal code length %d", length)
+	}
+	c.Bytes = p.bytes(int(length))
+	c.Handlers = make([]bytecode.Handler, p.count(8))
+	for i := range c.Handlers {
+		h := bytecode.Handler{Start: p.u2(), End: p.u2(), Target: p.u2(), CatchType: p.u2()}
+		if h.Start >= h.End || h.End > len(c.Bytes) || h.Target >= len(c.Bytes) {
+			p.fail("the handler at %d for %d to %d lies outside the code", h.Target, h.Start, h.End)
+		}
+		if h.CatchType != 0 {
+			p.expect(h.CatchType, TagClass)
+		}
+		c.Handlers[i] = h
+	}
+	c.Attributes = p.readAttributes(func(string) bool { return false })
+	return c
+}
+
+// readAttributes reads a table of attributes. It offers each to parse, with the reader confined to its data; parse
+// tells whether it knew the name.
+func (p *parser) readAttributes(parse func(name string) bool) Attributes {
+	attributes := make(Attributes, p.count(6))
+	var parsed Attributes
+	for i := 0; i < len(attributes) && p.err == nil; i++ {
+		a := Attribute{Name: p.readText(TagUTF8), Data: p.bytes(int(p.u4()))}
+		if attributes[i] = a; p.err != nil {
+			break
+		}
+		outer := p.reader
+		p.reader = reader{data: a.Data}
+		if parse(a.Name) {
+			if _, again := parsed.Find(a.Name); again {
+				p.fail("more than one %s attribute", a.Name)
+			}
+			parsed = append(parsed, a)
+			if p.err == errTruncated || p.err == nil && p.pos != len(a.Data) {
+				p.err = fmt.Errorf("the %s attribute has the wrong length", a.Name)
+			}
+		}
+		outer.err = p.err
+		p.reader = outer
+	}
+	return attributes
+}
+
+func (p *parser) readClassAttribute(name string) bool {
+	switch c := p.class; {
+	case name == "SourceFile":
+		c.SourceFile = p.readText(TagUTF8)
+	case name == "InnerClasses":
+		c.InnerClasses = make([]InnerClass, p.count(8))
+		for i := range c.InnerClasses {
+			c.InnerClasses[i] = InnerClass{
+				p.readText(TagClass), p.readOptionalText(TagClass), p.readOptionalText(TagUTF8), Access(p.u2()),
+			}
+		}
+	case name == "EnclosingMethod" && c.Major >= 49:
+		c.EnclosingMethod = &Ref{Class: p.readText(TagClass)}
+		if i := p.u2(); i != 0 {
+			c.EnclosingMethod.Name, c.EnclosingMethod.Descriptor = p.pool.nameAndType(p.expect(i, TagNameAndType))
+		}
+	case name == "BootstrapMethods" && c.Major >= 51:
+		c.Bootstraps = make([]Bootstrap, p.count(4))
+		for i := range c.Bootstraps {
+			c.Bootstraps[i] = p.readBootstrap()
+		}
+	case name == "NestHost" && c.Major >= 55:
+		c.NestHost = p.readText(TagClass)
+	case name == "NestMembers" && c.Major >= 55:
+		c.NestMembers = p.readClassNames()
+	case name == "PermittedSubclasses" && c.Major >= 61:
+		c.PermittedSubclasses = p.readClassNames()
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) readBootstrap() Bootstrap {
+	b := Bootstrap{Method: p.pool.Handle(p.expect(p.u2(), TagMethodHandle)), Args: make([]int, p.count(2))}
+	for i := range b.Args {
+		if b.Args[i] = p.u2(); !p.pool.Tag(b.Args[i]).Loadable() {
+			p.fail("constant %d cannot be a bootstrap argument", b.Args[i])
+		}
+	}
+	return b
+}

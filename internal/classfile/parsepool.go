@@ -1,0 +1,139 @@
+package classfile
+
+import (
+	"strings"
+
+	"github.com/jitvm/jitvm/bytecode"
+)
+
+func (p *parser) readPool() {
+	n := p.u2()
+	if !p.has(max(n-1, 0) * 3) {
+		return
+	}
+	entries := make([]constant, n)
+	for i := 1; i < n && p.err == nil; i++ {
+		c := &entries[i]
+		switch c.tag = Tag(p.u1()); c.tag {
+		case TagUTF8:
+			var ok bool
+			if c.text, ok = fromModifiedUTF8(string(p.bytes(p.u2()))); !ok {
+				p.fail("constant %d is not modified UTF-8", i)
+			}
+		case TagInteger, TagFloat:
+			c.bits = uint64(p.u4())
+		case TagLong, TagDouble:
+			c.bits = uint64(p.u4())<<32 | uint64(p.u4())
+			if i++; i == n {
+				p.fail("the last constant needs two slots")
+			}
+		case TagClass, TagString, TagMethodType, TagModule, TagPackage:
+			c.a = uint16(p.u2())
+		case TagMethodHandle:
+			c.a, c.b = uint16(p.u1()), uint16(p.u2())
+		case TagField, TagMethod, TagInterfaceMethod, TagNameAndType, TagDynamic, TagInvokeDynamic:
+			c.a, c.b = uint16(p.u2()), uint16(p.u2())
+		default:
+			p.fail("constant %d has the unknown %v", i, c.tag)
+		}
+	}
+	p.pool = Pool{entries}
+	p.checked = make([]textForm, n)
+	for i := range entries {
+		p.checkIndexes(&entries[i])
+	}
+	for i := 0; i < n && p.err == nil; i++ {
+		p.checkMeaning(i)
+	}
+}
+
+func (p *parser) checkIndexes(c *constant) {
+	switch c.tag {
+	case TagClass, TagString, TagMethodType, TagModule, TagPackage:
+		c.text = p.pool.Text(p.expect(int(c.a), TagUTF8))
+	case TagField, TagMethod, TagInterfaceMethod:
+		p.expect(int(c.a), TagClass)
+		p.expect(int(c.b), TagNameAndType)
+	case TagNameAndType:
+		p.expect(int(c.a), TagUTF8)
+		p.expect(int(c.b), TagUTF8)
+	case TagDynamic, TagInvokeDynamic:
+		p.expect(int(c.b), TagNameAndType)
+	}
+}
+
+func (p *parser) checkMeaning(i int) {
+	c := p.pool.at(i)
+	nameAndType := p.pool.at(int(c.b))
+	switch c.tag {
+	case TagClass:
+		p.text(int(c.a), classNameForm)
+	case TagMethodType:
+		p.text(int(c.a), methodDescriptorForm)
+	case TagField, TagDynamic:
+		p.text(int(nameAndType.a), fieldNameForm)
+		p.text(int(nameAndType.b), fieldDescriptorForm)
+	case TagMethod, TagInterfaceMethod, TagInvokeDynamic:
+		name, descriptor := p.text(int(nameAndType.a), methodNameForm), p.text(int(nameAndType.b), methodDescriptorForm)
+		if name == "<clinit>" || name == "<init>" && !strings.HasSuffix(descriptor, ")V") {
+			p.fail("constant %d refers to %s%s", i, name, descriptor)
+		}
+	case TagMethodHandle:
+		if h := p.pool.Handle(i); !h.fits(p.pool.Tag(h.Index)) {
+			p.fail("constant %d is a method handle of kind %d to constant %d, which does not suit it", i, h.Kind, h.Index)
+		}
+	}
+}
+
+func (h Handle) fits(tag Tag) bool {
+	if h.Kind > RefPutStatic && (h.Name == "<init>") != (h.Kind == RefNewInvokeSpecial) {
+		return false
+	}
+	switch h.Kind {
+	case RefGetField, RefGetStatic, RefPutField, RefPutStatic:
+		return tag == TagField
+	case RefInvokeVirtual, RefNewInvokeSpecial:
+		return tag == TagMethod
+	case RefInvokeStatic, RefInvokeSpecial:
+		return tag == TagMethod || tag == TagInterfaceMethod
+	}
+	return h.Kind == RefInvokeInterface && tag == TagInterfaceMethod
+}
+
+// textForm is a grammar that a Utf8 entry must follow, as a bit.
+type textForm uint8
+
+const (
+	classNameForm textForm = 1 << iota
+	fieldNameForm
+	methodNameForm
+	fieldDescriptorForm
+	methodDescriptorForm
+)
+
+// text returns the Utf8 entry i. Each entry is checked once against each form, however often it is named.
+func (p *parser) text(i int, form textForm) string {
+	s := p.pool.Text(p.expect(i, TagUTF8))
+	if p.err != nil || p.checked[i]&form != 0 {
+		return s
+	}
+	p.checked[i] |= form
+	what, ok := "", false
+	switch form {
+	case classNameForm:
+		what, ok = "class name", IsClassName(s) || strings.HasPrefix(s, "[") && bytecode.IsFieldDescriptor(s)
+	case fieldNameForm:
+		what, ok = "field name", s != "" && !strings.ContainsAny(s, ".;[/")
+	case methodNameForm:
+		what, ok = "method name", s != "" && !strings.ContainsAny(s, ".;[/<>") || s == "<init>" || s == "<clinit>"
+	case fieldDescriptorForm:
+		what, ok = "field descriptor", bytecode.IsFieldDescriptor(s)
+	case methodDescriptorForm:
+		slots, err := ArgumentSlots(s)
+		what, ok = "method descriptor", err == nil && slots <= maxArgumentSlots
+	}
+	if !ok {
+		p.fail("illegal %s %q", what, s)
+	}
+	return s
+}

@@ -1,0 +1,160 @@
+package classfile
+
+import "fmt"
+
+// Tag is the kind of a constant pool entry. It is 0 where there is no entry.
+type Tag uint8
+
+// The kinds of entry.
+const (
+	TagUTF8            Tag = 1
+	TagInteger         Tag = 3
+	TagFloat           Tag = 4
+	TagLong            Tag = 5
+	TagDouble          Tag = 6
+	TagClass           Tag = 7
+	TagString          Tag = 8
+	TagField           Tag = 9
+	TagMethod          Tag = 10
+	TagInterfaceMethod Tag = 11
+	TagNameAndType     Tag = 12
+	TagMethodHandle    Tag = 15
+	TagMethodType      Tag = 16
+	TagDynamic         Tag = 17
+	TagInvokeDynamic   Tag = 18
+	TagModule          Tag = 19
+	TagPackage         Tag = 20
+)
+
+var tagNames = [...]string{
+	TagUTF8: "Utf8", TagInteger: "Integer", TagFloat: "Float", TagLong: "Long", TagDouble: "Double", TagClass: "Class",
+	TagString: "String", TagField: "Fieldref", TagMethod: "Methodref", TagInterfaceMethod: "InterfaceMethodref",
+	TagNameAndType: "NameAndType", TagMethodHandle: "MethodHandle", TagMethodType: "MethodType", TagDynamic: "Dynamic",
+	TagInvokeDynamic: "InvokeDynamic", TagModule: "Module", TagPackage: "Package",
+}
+
+func (t Tag) String() string {
+	if int(t) < len(tagNames) && tagNames[t] != "" {
+		return tagNames[t]
+	}
+	return fmt.Sprintf("tag %d", uint8(t))
+}
+
+// Loadable tells whether ldc or a bootstrap's arguments may name an entry of this kind.
+func (t Tag) Loadable() bool {
+	return t >= TagInteger && t <= TagString || t >= TagMethodHandle && t <= TagDynamic
+}
+
+// RefKind says what a method handle does.
+type RefKind uint8
+
+// The kinds of method handle.
+const (
+	RefGetField RefKind = 1 + iota
+	RefGetStatic
+	RefPutField
+	RefPutStatic
+	RefInvokeVirtual
+	RefInvokeStatic
+	RefInvokeSpecial
+	RefNewInvokeSpecial
+	RefInvokeInterface
+)
+
+// Ref names a field or a method.
+type Ref struct {
+	Class, Name, Descriptor string
+	Interface               bool // it is an InterfaceMethodref
+}
+
+// Handle is a method handle constant.
+type Handle struct {
+	Kind RefKind
+	Ref
+	Index int // the Ref's place in the pool that it was read from
+}
+
+// Dynamic is a call site or a dynamically computed constant.
+type Dynamic struct {
+	Bootstrap        int // an index of Class.Bootstraps
+	Name, Descriptor string
+}
+
+// Pool is a constant pool. An accessor returns the zero value for an index at which there is no entry of its kind.
+type Pool struct{ entries []constant }
+
+type constant struct {
+	tag  Tag
+	a, b uint16 // the indexes that the entry holds
+	bits uint64
+	text string
+}
+
+// Len returns one more than the highest index.
+func (p Pool) Len() int { return len(p.entries) }
+
+// Tag returns the kind of entry i.
+func (p Pool) Tag(i int) Tag { return p.at(i).tag }
+
+// Bits returns the bits of an Integer, a Float, a Long or a Double, zero-extended.
+func (p Pool) Bits(i int) uint64 { return p.at(i).bits }
+
+// Text returns the text of a Utf8, or the text to which a Class, a String or a MethodType refers.
+func (p Pool) Text(i int) string { return p.at(i).text }
+
+// Ref returns a Fieldref, a Methodref or an InterfaceMethodref.
+func (p Pool) Ref(i int) Ref {
+	c := p.at(i)
+	if c.tag < TagField || c.tag > TagInterfaceMethod {
+		return Ref{}
+	}
+	name, descriptor := p.nameAndType(int(c.b))
+	return Ref{p.Text(int(c.a)), name, descriptor, c.tag == TagInterfaceMethod}
+}
+
+// RefClass returns the index of the Class that a Fieldref, a Methodref or an InterfaceMethodref names.
+func (p Pool) RefClass(i int) int {
+	if c := p.at(i); c.tag >= TagField && c.tag <= TagInterfaceMethod {
+		return int(c.a)
+	}
+	return 0
+}
+
+// Handle returns a MethodHandle.
+func (p Pool) Handle(i int) Handle {
+	if c := p.at(i); c.tag == TagMethodHandle {
+		return Handle{RefKind(c.a), p.Ref(int(c.b)), int(c.b)}
+	}
+	return Handle{}
+}
+
+// Dynamic returns a Dynamic or an InvokeDynamic.
+func (p Pool) Dynamic(i int) Dynamic {
+	c := p.at(i)
+	if c.tag != TagDynamic && c.tag != TagInvokeDynamic {
+		return Dynamic{}
+	}
+	name, descriptor := p.nameAndType(int(c.b))
+	return Dynamic{int(c.a), name, descriptor}
+}
+
+// Descriptor returns the descriptor of a field, a method, a call site or a dynamically computed constant.
+func (p Pool) Descriptor(i int) string {
+	if c := p.at(i); c.tag >= TagField && c.tag <= TagInterfaceMethod || c.tag == TagDynamic || c.tag == TagInvokeDynamic {
+		_, descriptor := p.nameAndType(int(c.b))
+		return descriptor
+	}
+	return ""
+}
+
+func (p Pool) at(i int) constant {
+	if uint(i) < uint(len(p.entries)) {
+		return p.entries[i]
+	}
+	return constant{}
+}
+
+func (p Pool) nameAndType(i int) (name, descriptor string) {
+	c := p.at(i)
+	return p.Text(int(c.a)), p.Text(int(c.b))
+}
