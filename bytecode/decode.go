@@ -40,7 +40,8 @@ func Decode(code []byte) ([]Instr, error) {
 	instrs := make([]Instr, 0, len(code)*2/3+1)
 	starts := make([]bool, len(code))
 	for r := (reader{code: code}); r.pos < len(code); {
-		in := Instr{PC: r.pos, Op: Op(r.unsigned(1))}
+		in := Instr{PC: r.pos, Op: Op(code[r.pos])}
+		r.pos++
 		err := r.operands(&in)
 		if r.truncated {
 			err = errTruncated

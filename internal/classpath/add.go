@@ -1,0 +1,139 @@
+package classpath
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+)
+
+// Host is the host's file system, under the names that a user types: absolute, or relative to the working directory.
+type Host struct{}
+
+// Open opens the named file.
+func (Host) Open(name string) (fs.File, error) { return os.Open(name) }
+
+// Stat describes the named file without opening it, which for a pipe would block.
+func (Host) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// Add appends elements of fsys: each is a directory, a jar, or "dir/*" for every jar in a directory. An empty element is
+// the current directory. A jar is followed by what its manifest's Class-Path names.
+func (p *Path) Add(fsys fs.FS, elements ...string) {
+	a := adder{p, fsys, map[string]bool{}}
+	for _, element := range elements {
+		if element = path.Clean(element); path.Base(element) == "*" {
+			a.addJarsIn(path.Dir(element))
+		} else {
+			a.add(element)
+		}
+	}
+}
+
+// AddJar appends a jar that is held in memory.
+func (p *Path) AddJar(name, contents string) error {
+	j, err := newJar(name, strings.NewReader(contents), int64(len(contents)))
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	p.entries = append(p.entries, j)
+	return nil
+}
+
+type adder struct {
+	*Path
+	fsys fs.FS
+	seen map[string]bool // manifests may name each other
+}
+
+func (a adder) skip(name string, err error) {
+	a.skipped = append(a.skipped, fmt.Errorf("%s: %w", name, cause(err)))
+}
+
+func (a adder) addJarsIn(dir string) {
+	files, err := fs.ReadDir(a.fsys, dir)
+	if err != nil {
+		a.skip(dir, err)
+	}
+	for _, file := range files {
+		if strings.EqualFold(path.Ext(file.Name()), ".jar") {
+			a.add(path.Join(dir, file.Name()))
+		}
+	}
+}
+
+func (a adder) add(name string) {
+	if a.seen[name] {
+		return
+	}
+	a.seen[name] = true
+	info, err := fs.Stat(a.fsys, name)
+	switch {
+	case err != nil:
+		a.skip(name, err)
+	case info.IsDir():
+		a.entries = append(a.entries, directory{a.fsys, name})
+	default:
+		a.addJar(name)
+	}
+}
+
+func (a adder) addJar(name string) {
+	j, file, err := openJar(a.fsys, name)
+	if err != nil {
+		a.skip(name, err)
+		return
+	}
+	a.entries, a.open = append(a.entries, j), append(a.open, file)
+	manifest, err := j.manifest()
+	if err != nil {
+		a.skip(j.origin(manifestName), err)
+	}
+	for _, element := range manifest.ClassPath {
+		a.addURL(name, element)
+	}
+}
+
+func (a adder) addURL(jarName, element string) {
+	switch u, err := url.Parse(element); {
+	case err != nil:
+		a.skip(jarName, err)
+	case u.Scheme != "" && u.Scheme != "file":
+		a.skip(jarName, fmt.Errorf("its Class-Path names %s, which is not a file", element))
+	case path.IsAbs(u.Path):
+		a.add(path.Clean(u.Path))
+	default:
+		a.add(path.Join(path.Dir(jarName), u.Opaque, u.Path))
+	}
+}
+
+func openJar(fsys fs.FS, name string) (*jar, io.Closer, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	j, err := readJar(name, file)
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return j, file, nil
+}
+
+func readJar(name string, file fs.File) (*jar, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if r, ok := file.(io.ReaderAt); ok {
+		return newJar(name, r, info.Size())
+	}
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	return newJar(name, bytes.NewReader(data), int64(len(data)))
+}

@@ -1,0 +1,176 @@
+// Package classpath finds files in directories and jars, on the host's file system or on any fs.FS.
+package classpath
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"syscall"
+)
+
+// MaxFileSize is the size of the largest file that Find reads, after inflation.
+const MaxFileSize = 64 << 20
+
+// File is a file found on a path.
+type File struct {
+	Data   []byte
+	Origin string // for messages: "lib/app.jar!/p/Main.class" or "classes/p/Main.class"
+}
+
+// Path is a list of directories and jars. The zero value is empty. Once it is built, any number of goroutines may
+// search it.
+type Path struct {
+	entries []entry
+	open    []io.Closer
+	skipped []error
+}
+
+type entry interface {
+	// open returns fs.ErrNotExist if the entry has no such file.
+	open(name string) (file io.ReadCloser, size int64, err error)
+	origin(name string) string
+	names() ([]string, error)
+}
+
+// Find reads the first file with the given slash-separated name. If there is none, the error is fs.ErrNotExist.
+func (p *Path) Find(name string) (File, error) {
+	for _, e := range p.entries {
+		data, err := read(e, name)
+		if err == nil {
+			return File{data, e.origin(name)}, nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			return File{}, fmt.Errorf("%s: %w", e.origin(name), cause(err))
+		}
+	}
+	return File{}, fs.ErrNotExist
+}
+
+func read(e entry, name string) ([]byte, error) {
+	file, size, err := e.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if size < 0 || size > MaxFileSize {
+		return nil, fmt.Errorf("larger than the limit of %d MB", MaxFileSize>>20)
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, err
+	}
+	// A jar's checksum is tested only on reaching the end.
+	if _, err := file.Read(make([]byte, 1)); err != nil && err != io.EOF {
+		return nil, err
+	}
+	return data, nil
+}
+
+// Classes returns the internal name of every class in the first entry of the path.
+func (p *Path) Classes() ([]string, error) {
+	if len(p.entries) == 0 {
+		return nil, errors.Join(p.skipped...)
+	}
+	names, err := p.entries[0].names()
+	var classes []string
+	for _, name := range names {
+		class, ok := strings.CutSuffix(name, ".class")
+		if ok && path.Base(class) != "module-info" && !strings.HasPrefix(class, "META-INF/") {
+			classes = append(classes, class)
+		}
+	}
+	return classes, err
+}
+
+// Skipped says which elements were left out of the path, and why. As with java, that is no error by itself, but it
+// often explains a missing class.
+func (p *Path) Skipped() []error { return p.skipped }
+
+// Close closes the jars.
+func (p *Path) Close() error {
+	var errs []error
+	for _, file := range p.open {
+		errs = append(errs, file.Close())
+	}
+	*p = Path{}
+	return errors.Join(errs...)
+}
+
+// cause drops the operation and the path, which our messages already give.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+type directory struct {
+	fsys fs.FS
+	name string
+}
+
+func (d directory) open(name string) (io.ReadCloser, int64, error) {
+	info, err := fs.Stat(d.fsys, path.Join(d.name, name))
+	if !fs.ValidPath(name) || err == nil && !info.Mode().IsRegular() ||
+		errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL) {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	file, err := d.fsys.Open(path.Join(d.name, name))
+	return file, info.Size(), err
+}
+
+func (d directory) origin(name string) string { return path.Join(d.name, name) }
+
+func (d directory) names() (names []string, err error) {
+	prefix := strings.TrimSuffix(d.name, "/") + "/"
+	err = fs.WalkDir(d.fsys, d.name, func(name string, e fs.DirEntry, err error) error {
+		if err == nil && !e.IsDir() {
+			names = append(names, strings.TrimPrefix(name, prefix))
+		}
+		return err
+	})
+	return names, err
+}
+
+type jar struct {
+	name  string
+	list  []*zip.File
+	files map[string]*zip.File
+}
+
+func newJar(name string, r io.ReaderAt, size int64) (*jar, error) {
+	archive, err := zip.NewReader(r, size)
+	if err != nil {
+		return nil, err
+	}
+	j := &jar{name, archive.File, make(map[string]*zip.File, len(archive.File))}
+	for _, file := range archive.File {
+		j.files[file.Name] = file
+	}
+	return j, nil
+}
+
+func (j *jar) open(name string) (io.ReadCloser, int64, error) {
+	file := j.files[name]
+	if file == nil {
+		return nil, 0, fs.ErrNotExist
+	}
+	r, err := file.Open()
+	return r, int64(file.UncompressedSize64), err
+}
+
+func (j *jar) origin(name string) string { return j.name + "!/" + name }
+
+func (j *jar) names() (names []string, err error) {
+	for _, file := range j.list {
+		names = append(names, file.Name)
+	}
+	return names, nil
+}
