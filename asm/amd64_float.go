@@ -1,0 +1,185 @@
+package asm
+
+import (
+	"github.com/twitchyliquid64/golang-asm/obj"
+	"github.com/twitchyliquid64/golang-asm/obj/x86"
+)
+
+// sseOp is an instruction in its old and its VEX encoding. With AVX only the latter is used,
+// because mixing the two can stall.
+type sseOp struct{ legacy, vex obj.As }
+
+// sseByWidth holds the single and the double precision form of an instruction.
+type sseByWidth [2]sseOp
+
+var (
+	sseMove       = sseOp{x86.AMOVAPS, x86.AVMOVAPS}
+	sseMoveVector = sseOp{x86.AMOVUPS, x86.AVMOVUPS}
+	sseXor        = sseOp{x86.AXORPS, x86.AVXORPS}
+	sseAnd        = sseOp{x86.AANDPS, x86.AVANDPS}
+
+	sseMoveScalar = sseByWidth{{x86.AMOVSS, x86.AVMOVSS}, {x86.AMOVSD, x86.AVMOVSD}}
+	sseMoveBits   = sseByWidth{{x86.AMOVL, x86.AVMOVD}, {x86.AMOVQ, x86.AVMOVQ}}
+	sseCompare    = sseByWidth{{x86.AUCOMISS, x86.AVUCOMISS}, {x86.AUCOMISD, x86.AVUCOMISD}}
+	sseRound      = sseByWidth{{x86.AROUNDSS, x86.AVROUNDSS}, {x86.AROUNDSD, x86.AVROUNDSD}}
+
+	sseBinary = [...]sseByWidth{
+		opFAdd: {{x86.AADDSS, x86.AVADDSS}, {x86.AADDSD, x86.AVADDSD}},
+		opFSub: {{x86.ASUBSS, x86.AVSUBSS}, {x86.ASUBSD, x86.AVSUBSD}},
+		opFMul: {{x86.AMULSS, x86.AVMULSS}, {x86.AMULSD, x86.AVMULSD}},
+		opFDiv: {{x86.ADIVSS, x86.AVDIVSS}, {x86.ADIVSD, x86.AVDIVSD}},
+	}
+	sseUnary = [...]sseByWidth{
+		opFSqrt:    {{x86.ASQRTSS, x86.AVSQRTSS}, {x86.ASQRTSD, x86.AVSQRTSD}},
+		opFConvert: {{x86.ACVTSD2SS, x86.AVCVTSD2SS}, {x86.ACVTSS2SD, x86.AVCVTSS2SD}},
+	}
+	// Bit 3 of a rounding mode keeps it from raising the inexact flag.
+	sseRoundingModes = [...]int64{opFRint: 8, opFFloor: 9, opFCeil: 10}
+
+	// These two go first by the width of the integer.
+	sseFromInt = [...]sseByWidth{
+		W32: {{x86.ACVTSL2SS, x86.AVCVTSI2SSL}, {x86.ACVTSL2SD, x86.AVCVTSI2SDL}},
+		W64: {{x86.ACVTSQ2SS, x86.AVCVTSI2SSQ}, {x86.ACVTSQ2SD, x86.AVCVTSI2SDQ}},
+	}
+	sseToInt = [...]sseByWidth{
+		W32: {{x86.ACVTTSS2SL, x86.AVCVTTSS2SI}, {x86.ACVTTSD2SL, x86.AVCVTTSD2SI}},
+		W64: {{x86.ACVTTSS2SQ, x86.AVCVTTSS2SIQ}, {x86.ACVTTSD2SQ, x86.AVCVTTSD2SIQ}},
+	}
+
+	// Unordered operands compare as below, equal and parity at once, so "less" is asked as "greater", swapped.
+	sseConds = [fcondCount]struct {
+		jump obj.As
+		swap bool
+	}{
+		FEq: {x86.AJEQ, false}, FNe: {x86.AJNE, false},
+		FLt: {x86.AJHI, true}, FNotLt: {x86.AJLS, true},
+		FLe: {x86.AJCC, true}, FNotLe: {x86.AJCS, true},
+		FGt: {x86.AJHI, false}, FNotGt: {x86.AJLS, false},
+		FGe: {x86.AJCC, false}, FNotGe: {x86.AJCS, false},
+		FUnordered: {x86.AJPS, false}, FOrdered: {x86.AJPC, false},
+	}
+)
+
+// sse emits an instruction that has two operands in both encodings.
+func (t amd64Target) sse(op sseOp, from, to arg) {
+	if t.features.avx {
+		t.op(op.vex, from, to)
+	} else {
+		t.op(op.legacy, from, to)
+	}
+}
+
+// sse3 emits dst = a op b. Without AVX it copies a to dst first, which must not destroy b.
+func (t amd64Target) sse3(op sseOp, dst, a FReg, b arg) {
+	if t.features.avx {
+		t.op3(op.vex, b, t.freg(a), t.freg(dst))
+	} else {
+		t.floatMove(dst, a)
+		t.op(op.legacy, b, t.freg(dst))
+	}
+}
+
+func (t amd64Target) floatMove(dst, src FReg) {
+	if dst != src {
+		t.sse(sseMove, t.freg(src), t.freg(dst))
+	}
+}
+
+func (t amd64Target) floatLoad(w Width, dst FReg, m Mem) {
+	t.sse(sseMoveScalar[w], t.mem(m), t.freg(dst))
+}
+func (t amd64Target) floatStore(w Width, m Mem, src FReg) {
+	t.sse(sseMoveScalar[w], t.freg(src), t.mem(m))
+}
+func (t amd64Target) vectorLoad(dst FReg, m Mem)  { t.sse(sseMoveVector, t.mem(m), t.freg(dst)) }
+func (t amd64Target) vectorStore(m Mem, src FReg) { t.sse(sseMoveVector, t.freg(src), t.mem(m)) }
+
+func (t amd64Target) floatToBits(w Width, dst Reg, src FReg) {
+	t.sse(sseMoveBits[w], t.freg(src), t.reg(dst))
+}
+
+func (t amd64Target) floatFromBits(w Width, dst FReg, src Reg) {
+	t.sse(sseMoveBits[w], t.reg(src), t.freg(dst))
+}
+
+func (t amd64Target) floatConst(w Width, dst FReg, bits uint64) {
+	if bits == 0 {
+		t.sse3(sseXor, dst, dst, t.freg(dst))
+	} else {
+		t.sse(sseMoveScalar[w], t.at(t.literal(bits)), t.freg(dst))
+	}
+}
+
+func (t amd64Target) floatBinary(op floatBinaryOp, w Width, dst, a FReg, b operand) {
+	if b.kind == isMem {
+		t.sse3(sseBinary[op][w], dst, a, t.mem(b.mem))
+		return
+	}
+	switch {
+	case t.features.avx || dst != b.freg || dst == a:
+	case op == opFAdd || op == opFMul:
+		a, b.freg = b.freg, a
+	default:
+		t.floatMove(amd64FloatScratch, b.freg)
+		b.freg = amd64FloatScratch
+	}
+	t.sse3(sseBinary[op][w], dst, a, t.freg(b.freg))
+}
+
+// floatUnary takes the unused part of dst from src, so that it need not wait for the old dst.
+func (t amd64Target) floatUnary(op floatUnaryOp, w Width, dst, src FReg) {
+	sign := uint64(1) << (w.bits() - 1)
+	switch {
+	case op == opFNeg:
+		t.floatConst(w, amd64FloatScratch, sign)
+		t.sse3(sseXor, dst, src, t.freg(amd64FloatScratch))
+	case op == opFAbs:
+		t.floatConst(w, amd64FloatScratch, sign-1)
+		t.sse3(sseAnd, dst, src, t.freg(amd64FloatScratch))
+	case op < opFRint:
+		t.sse3(sseUnary[op][w], dst, src, t.freg(src))
+	case t.features.avx:
+		t.op3(sseRound[w].vex, constant(sseRoundingModes[op]), t.freg(src), t.freg(dst))
+		t.addMiddle(t.freg(src))
+	default:
+		t.floatMove(dst, src)
+		t.op3(sseRound[w].legacy, constant(sseRoundingModes[op]), t.freg(dst), t.freg(dst))
+	}
+}
+
+func (t amd64Target) floatBranch(w Width, c FCond, a, b FReg, l Label) {
+	if sseConds[c].swap {
+		a, b = b, a
+	}
+	t.sse(sseCompare[w], t.freg(b), t.freg(a))
+	switch c {
+	case FEq:
+		unordered := t.newLabel()
+		t.jumpIf(x86.AJPS, unordered)
+		defer t.bind(unordered)
+	case FNe:
+		t.jumpIf(x86.AJPS, l)
+	}
+	t.jumpIf(sseConds[c].jump, l)
+}
+
+func (t amd64Target) intToFloat(from, to Width, dst FReg, src Reg) {
+	t.floatConst(to, dst, 0) // the conversion would wait for the old value
+	t.sse3(sseFromInt[from][to], dst, dst, t.reg(src))
+}
+
+func (t amd64Target) floatToInt(from, to Width, dst Reg, src FReg) {
+	// The processor answers NaN and overflow with the smallest integer, the only one that overflows when 1 is taken off.
+	ordered, done := t.newLabel(), t.newLabel()
+	t.sse(sseToInt[to][from], t.freg(src), t.reg(dst))
+	t.compare(to, dst, immOperand(1))
+	t.jumpIf(x86.AJOC, done)
+
+	t.floatConst(from, amd64FloatScratch, 0)
+	t.floatBranch(from, FOrdered, src, amd64FloatScratch, ordered)
+	t.zero(dst) // also compares as equal
+	t.bind(ordered)
+	t.jumpIf(x86.AJLS, done)
+	t.unary(opNot, to, dst, dst)
+	t.bind(done)
+}

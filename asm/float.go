@@ -1,0 +1,134 @@
+package asm
+
+// FMov copies all 128 bits of src to dst.
+func (a *Assembler) FMov(dst, src FReg) {
+	if a.check("FMov").fregs(dst, src).ok() {
+		a.target.floatMove(dst, src)
+	}
+}
+
+// FLoad sets dst to the number at m.
+func (a *Assembler) FLoad(w Width, dst FReg, m Mem) {
+	if a.check("FLoad").width(w).fregs(dst).mem(m).ok() {
+		a.target.floatLoad(w, dst, m)
+	}
+}
+
+// FStore writes the number in src to m.
+func (a *Assembler) FStore(w Width, m Mem, src FReg) {
+	if a.check("FStore").width(w).mem(m).fregs(src).ok() {
+		a.target.floatStore(w, m, src)
+	}
+}
+
+// FConst sets dst to the number with the given IEEE 754 bits.
+func (a *Assembler) FConst(w Width, dst FReg, bits uint64) {
+	if c := a.check("FConst").width(w).fregs(dst); c.ok() && c.fits(int64(bits), uint(w.bits())).ok() {
+		a.target.floatConst(w, dst, w.unsigned(int64(bits)))
+	}
+}
+
+// FAdd sets dst to x + y. Here and in all arithmetic, which NaN results is up to the target.
+func (a *Assembler) FAdd(w Width, dst, x FReg, y FOperand) {
+	a.floatBinary("FAdd", opFAdd, w, dst, x, y)
+}
+
+// FSub sets dst to x - y.
+func (a *Assembler) FSub(w Width, dst, x FReg, y FOperand) {
+	a.floatBinary("FSub", opFSub, w, dst, x, y)
+}
+
+// FMul sets dst to x * y.
+func (a *Assembler) FMul(w Width, dst, x FReg, y FOperand) {
+	a.floatBinary("FMul", opFMul, w, dst, x, y)
+}
+
+// FDiv sets dst to x / y.
+func (a *Assembler) FDiv(w Width, dst, x FReg, y FOperand) {
+	a.floatBinary("FDiv", opFDiv, w, dst, x, y)
+}
+
+func (a *Assembler) floatBinary(name string, op floatBinaryOp, w Width, dst, x FReg, y FOperand) {
+	c := a.check(name).width(w).fregs(dst, x)
+	if b := c.floatOperand(y); c.ok() {
+		a.target.floatBinary(op, w, dst, x, b)
+	}
+}
+
+// FNeg sets dst to src with its sign bit flipped.
+func (a *Assembler) FNeg(w Width, dst, src FReg) { a.floatUnary("FNeg", opFNeg, w, dst, src) }
+
+// FAbs sets dst to src with its sign bit cleared.
+func (a *Assembler) FAbs(w Width, dst, src FReg) { a.floatUnary("FAbs", opFAbs, w, dst, src) }
+
+// FSqrt sets dst to the square root of src.
+func (a *Assembler) FSqrt(w Width, dst, src FReg) { a.floatUnary("FSqrt", opFSqrt, w, dst, src) }
+
+// FFloor sets dst to src rounded down to a whole number.
+func (a *Assembler) FFloor(w Width, dst, src FReg) { a.floatUnary("FFloor", opFFloor, w, dst, src) }
+
+// FCeil sets dst to src rounded up to a whole number.
+func (a *Assembler) FCeil(w Width, dst, src FReg) { a.floatUnary("FCeil", opFCeil, w, dst, src) }
+
+// FRint sets dst to the whole number nearest to src, with ties to even.
+func (a *Assembler) FRint(w Width, dst, src FReg) { a.floatUnary("FRint", opFRint, w, dst, src) }
+
+// FConvert sets dst to src, a number of the other width, converted to this one.
+func (a *Assembler) FConvert(to Width, dst, src FReg) {
+	a.floatUnary("FConvert", opFConvert, to, dst, src)
+}
+
+func (a *Assembler) floatUnary(name string, op floatUnaryOp, w Width, dst, src FReg) {
+	if a.check(name).width(w).fregs(dst, src).ok() {
+		a.target.floatUnary(op, w, dst, src)
+	}
+}
+
+// FBranch continues at l if x compares with y as cond says.
+func (a *Assembler) FBranch(w Width, cond FCond, x, y FReg, l Label) {
+	if a.check("FBranch").width(w).known("condition", uint8(cond), uint8(fcondCount-1)).fregs(x, y).label(l).ok() {
+		a.target.floatBranch(w, cond, x, y, l)
+	}
+}
+
+// FToBits sets dst to the bits of src.
+func (a *Assembler) FToBits(w Width, dst Reg, src FReg) {
+	if a.check("FToBits").width(w).regs(dst).fregs(src).ok() {
+		a.target.floatToBits(w, dst, src)
+	}
+}
+
+// FFromBits sets dst to the number whose bits are in src.
+func (a *Assembler) FFromBits(w Width, dst FReg, src Reg) {
+	if a.check("FFromBits").width(w).fregs(dst).regs(src).ok() {
+		a.target.floatFromBits(w, dst, src)
+	}
+}
+
+// IntToFloat sets dst to the number nearest to the signed integer src.
+func (a *Assembler) IntToFloat(from, to Width, dst FReg, src Reg) {
+	if a.check("IntToFloat").width(from).width(to).fregs(dst).regs(src).ok() {
+		a.target.intToFloat(from, to, dst, src)
+	}
+}
+
+// FloatToInt sets dst to src rounded toward zero. It saturates at the signed limits, and NaN gives 0.
+func (a *Assembler) FloatToInt(from, to Width, dst Reg, src FReg) {
+	if a.check("FloatToInt").width(from).width(to).regs(dst).fregs(src).ok() {
+		a.target.floatToInt(from, to, dst, src)
+	}
+}
+
+// VLoad sets dst to the 128 bits at m, which need not be aligned.
+func (a *Assembler) VLoad(dst FReg, m Mem) {
+	if a.check("VLoad").fregs(dst).mem(m).ok() {
+		a.target.vectorLoad(dst, m)
+	}
+}
+
+// VStore writes the 128 bits of src to m, which need not be aligned.
+func (a *Assembler) VStore(m Mem, src FReg) {
+	if a.check("VStore").mem(m).fregs(src).ok() {
+		a.target.vectorStore(m, src)
+	}
+}

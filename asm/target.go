@@ -1,0 +1,131 @@
+package asm
+
+// target selects the machine instructions for the portable ones. Its operands have been checked.
+type target interface {
+	move(w Width, dst, src Reg)
+	moveImm(w Width, dst Reg, v int64)
+	load(t Type, dst Reg, m Mem)
+	store(t Type, m Mem, src operand)
+	lea(dst Reg, m Mem)
+	extend(t Type, dst, src Reg)
+	addMem(w Width, m Mem, src operand)
+	moveLabel(dst Reg, l Label)
+	moveRelocated(dst Reg, kind RelocKind, value uint64)
+
+	binary(op binaryOp, w Width, dst, a Reg, b operand)
+	shift(op shiftOp, w Width, dst, a Reg, count operand)
+	unary(op unaryOp, w Width, dst, src Reg)
+	divide(op divideOp, w Width, dst, a, b Reg)
+	mulHigh(dst, a, b Reg)
+
+	jump(l Label)
+	branch(w Width, c Cond, a Reg, b operand, l Label)
+	branchMem(t Type, c Cond, m Mem, b operand, l Label)
+	branchTest(w Width, c Cond, a Reg, b operand, l Label)
+	branchIfEitherNegative(x, y Mem, l Label)
+	set(w Width, c Cond, dst, a Reg, b operand)
+	choose(w Width, c Cond, a Reg, b operand, dst, ifTrue, ifFalse Reg)
+	jumpThrough(table Label, index Reg)
+
+	transfer(op transferOp, to operand)
+	transferNear(op transferOp, to Addr)
+	callLabel(l Label)
+	ret()
+	trap()
+	enter(frameSize int)
+	leave(frameSize int)
+	popReturn(dst Reg)
+	pushReturn(src Reg)
+
+	compareAndSwap(w Width, m Mem, value Reg, fail Label)
+	atomic(op atomicOp, w Width, dst Reg, m Mem, v Reg)
+	fence(kind FenceKind)
+
+	floatMove(dst, src FReg)
+	floatLoad(w Width, dst FReg, m Mem)
+	floatStore(w Width, m Mem, src FReg)
+	floatConst(w Width, dst FReg, bits uint64)
+	floatBinary(op floatBinaryOp, w Width, dst, a FReg, b operand)
+	floatUnary(op floatUnaryOp, w Width, dst, src FReg)
+	floatBranch(w Width, c FCond, a, b FReg, l Label)
+	floatToBits(w Width, dst Reg, src FReg)
+	floatFromBits(w Width, dst FReg, src Reg)
+	intToFloat(from, to Width, dst FReg, src Reg)
+	floatToInt(from, to Width, dst Reg, src FReg)
+	vectorLoad(dst FReg, m Mem)
+	vectorStore(m Mem, src FReg)
+}
+
+type binaryOp uint8
+
+const (
+	opAdd binaryOp = iota
+	opSub          // never with an immediate
+	opAnd
+	opOr
+	opXor
+	opMul
+)
+
+// shiftOp is a shift or rotation. An immediate count is at least 1 and less than the width.
+type shiftOp uint8
+
+const (
+	opShl shiftOp = iota
+	opShr
+	opSar
+	opRor
+)
+
+type unaryOp uint8
+
+const (
+	opNeg unaryOp = iota
+	opNot
+	opByteSwap
+	opPopCount
+	opLeadingZeros
+	opTrailingZeros
+)
+
+type divideOp uint8
+
+const (
+	opDiv divideOp = iota
+	opRem
+)
+
+type transferOp uint8
+
+const (
+	opCall transferOp = iota
+	opJump
+)
+
+type atomicOp uint8
+
+const (
+	opAtomicAdd atomicOp = iota
+	opAtomicSwap
+)
+
+type floatBinaryOp uint8
+
+const (
+	opFAdd floatBinaryOp = iota
+	opFSub
+	opFMul
+	opFDiv
+)
+
+type floatUnaryOp uint8
+
+const (
+	opFNeg floatUnaryOp = iota
+	opFAbs
+	opFSqrt
+	opFConvert // the width is the destination's
+	opFRint
+	opFFloor
+	opFCeil
+)
