@@ -1,0 +1,7 @@
+package java.lang;
+
+public class InheritableThreadLocal<T> extends ThreadLocal<T> {
+    public InheritableThreadLocal() {}
+
+    protected T childValue(T parentValue) { return parentValue; }
+}

@@ -1,0 +1,30 @@
+package java.lang;
+
+public class Object {
+    public Object() {}
+
+    public final native Class<?> getClass();
+
+    public native int hashCode();
+
+    public boolean equals(Object other) { return this == other; }
+
+    protected native Object clone() throws CloneNotSupportedException;
+
+    public String toString() { return getClass().getName() + "@" + Integer.toHexString(hashCode()); }
+
+    public final native void notify();
+
+    public final native void notifyAll();
+
+    public final native void wait(long millis) throws InterruptedException;
+
+    public final void wait() throws InterruptedException { wait(0); }
+
+    public final void wait(long millis, int nanos) throws InterruptedException {
+        if (millis < 0) throw new IllegalArgumentException("timeoutMillis value is negative");
+        wait(Thread.roundUp(millis, nanos));
+    }
+
+    protected void finalize() throws Throwable {}
+}

@@ -1,0 +1,6 @@
+package java.lang.invoke;
+
+/** Only a name for javac: the VM links lambdas itself. */
+public abstract class CallSite {
+    CallSite() {}
+}

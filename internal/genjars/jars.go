@@ -1,0 +1,21 @@
+package main
+
+// A jar is a committed archive and the recipe for it. Paths are relative to the module's root.
+type jar struct {
+	name    string
+	sources string // a directory, searched to any depth for .java files
+	path    string
+	options []string // for javac
+}
+
+func jars() []jar {
+	application := []string{"--release", "17"}
+	return []jar{
+		// The core is its own java.base. It concatenates with StringBuilder, so that boot links no call site.
+		{"core", "internal/corelib/src", "internal/corelib/core.jar",
+			[]string{"--system", "none", "-source", "17", "-target", "17", "-XDstringConcat=inline"}},
+		{"programs", "testdata/programs", "testdata/programs.jar", application},
+		{"bench", "testdata/bench", "testdata/bench.jar", application},
+		{"demo", "cmd/jitdemo/demo", "cmd/jitdemo/demo.jar", application},
+	}
+}
