@@ -1,0 +1,4 @@
+package mem
+
+// PublishFence keeps the stores before it ahead of the stores after it.
+func PublishFence()

@@ -1,0 +1,76 @@
+package routines
+
+import (
+	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/stubs"
+)
+
+// subtypeRegs is the number of registers that subtype uses.
+const subtypeRegs = 3
+
+// subtype sets R0 to whether the class descriptor in R0 is a subtype of that in R1.
+func (e *emitter) subtype() {
+	const class, super, x = asm.R0, asm.R1, asm.R2
+	yes, no, done := e.NewLabel(), e.NewLabel(), e.NewLabel()
+	notInterface, notArray, deep := e.NewLabel(), e.NewLabel(), e.NewLabel()
+	base := thread(layout.ThreadClassBase)
+
+	again := e.here()
+	e.Branch(asm.W64, asm.Eq, class, super, yes)
+	e.Load(asm.U32, x, asm.At(super, layout.ClassInterfaceID))
+	e.Branch(asm.W32, asm.Eq, x, asm.Imm(0), notInterface)
+	e.And(asm.W32, asm.Tmp, x, asm.At(class, layout.ClassImplementsMask))
+	e.Load(asm.U64, class, asm.At(class, layout.ClassImplements))
+	e.Load(asm.U64, class, asm.Mem{Base: class, Index: asm.Tmp, Shift: 3})
+	e.BranchMem(asm.U32, asm.Eq, asm.At(class, layout.ITableID), x, yes)
+	e.Jump(no)
+
+	e.Bind(notInterface)
+	e.Load(asm.U32, x, asm.At(super, layout.ClassElementClass))
+	e.Branch(asm.W32, asm.Eq, x, asm.Imm(0), notArray)
+	e.Add(asm.W64, super, x, base)
+	e.Load(asm.U32, x, asm.At(class, layout.ClassElementClass))
+	e.Branch(asm.W32, asm.Eq, x, asm.Imm(0), no)
+	e.Add(asm.W64, class, x, base)
+	e.Jump(again)
+
+	e.Bind(notArray)
+	e.Load(asm.U32, x, asm.At(super, layout.ClassAncestors+layout.AncestorsSize))
+	e.Branch(asm.W32, asm.Above, x, asm.Imm(layout.AncestorsCapacity), deep)
+	e.descriptor(class, asm.Mem{Base: class, Index: x, Shift: 2, Disp: layout.ClassAncestors + layout.AncestorsEntries - 4})
+	e.Branch(asm.W64, asm.Eq, class, super, yes)
+	e.Jump(no)
+
+	e.Bind(deep)
+	e.descriptor(class, asm.At(class, layout.ClassSuper))
+	e.Branch(asm.W64, asm.Eq, class, super, yes)
+	e.Branch(asm.W64, asm.Ne, class, base, deep)
+
+	e.Bind(no)
+	e.Mov(asm.W32, asm.R0, asm.Imm(0))
+	e.Jump(done)
+	e.Bind(yes)
+	e.Mov(asm.W32, asm.R0, asm.Imm(1))
+	e.Bind(done)
+}
+
+func (e *emitter) subtypeSlow() {
+	e.save(subtypeRegs)
+	e.descriptor(asm.R0, stubs.ArgWord(0))
+	e.descriptor(asm.R1, stubs.ArgWord(1))
+	e.subtype()
+	e.Store(asm.U64, stubs.ArgWord(0), asm.R0)
+	e.restore(subtypeRegs)
+	e.Ret()
+}
+
+func (e *emitter) initializeClass() {
+	done := e.NewLabel()
+	e.BranchMem(asm.U8, asm.Eq, asm.At(asm.R0, layout.ClassStateAndAccess), asm.Imm(layout.StateInitialized), done)
+	e.BranchMem(asm.U64, asm.Eq, asm.At(asm.R0, layout.ClassInitializer), asm.Thread, done)
+	e.toGo()
+	e.Bind(done)
+	e.Fence(asm.Acquire)
+	e.Ret()
+}

@@ -1,0 +1,54 @@
+// Package table maps small indices to pointers, for many readers that cannot afford a lock.
+package table
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Table is a growing array of pointers. Its zero value is empty.
+type Table[T any] struct {
+	mu      sync.Mutex
+	entries atomic.Pointer[[]atomic.Pointer[T]]
+}
+
+// Get returns the entry at index, or nil.
+func (t *Table[T]) Get(index uint32) *T {
+	if entries := t.entries.Load(); entries != nil && uint(index) < uint(len(*entries)) {
+		return (*entries)[index].Load()
+	}
+	return nil
+}
+
+// Add stores value at index unless an entry is there, and returns the entry.
+func (t *Table[T]) Add(index uint32, value *T) *T {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if old := t.Get(index); old != nil {
+		return old
+	}
+	entries := t.entries.Load()
+	if entries == nil || int(index) >= len(*entries) {
+		grown := make([]atomic.Pointer[T], 2*int(index)+64)
+		if entries != nil {
+			for i := range *entries {
+				grown[i].Store((*entries)[i].Load())
+			}
+		}
+		entries = &grown
+		t.entries.Store(entries)
+	}
+	(*entries)[index].Store(value)
+	return value
+}
+
+// All yields the entries in the order of their indices.
+func (t *Table[T]) All(yield func(*T) bool) {
+	if entries := t.entries.Load(); entries != nil {
+		for i := range *entries {
+			if value := (*entries)[i].Load(); value != nil && !yield(value) {
+				return
+			}
+		}
+	}
+}

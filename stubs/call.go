@@ -1,0 +1,16 @@
+//go:build amd64 || arm64
+
+package stubs
+
+import (
+	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/view"
+)
+
+// call is Go's side of the gate.
+//
+//go:noescape
+func call(c *Context, thread *view.Thread, enter, stub, method asm.Addr, slots *uint64)
+
+// Only assembly calls serve.
+var _ = serve

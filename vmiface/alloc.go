@@ -1,0 +1,94 @@
+package vmiface
+
+import (
+	"math"
+
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/layout"
+)
+
+// MaxArrayLength is the length of the longest array.
+const MaxArrayLength = math.MaxInt32 - 2
+
+// New allocates a zeroed instance and saves the reference. It does not initialise the class.
+func (t *Thread) New(c *Class) (Ref, error) { return t.saved(t.Allocate(c)) }
+
+// NewArray allocates a zeroed array and saves the reference.
+func (t *Thread) NewArray(c *Class, length int) (Ref, error) {
+	return t.saved(t.AllocateArray(c, length))
+}
+
+// Allocate is New for an interpreter, which puts the reference into a frame before anything else can collect.
+func (t *Thread) Allocate(c *Class) (Ref, error) { return t.allocate(c, int(c.desc.InstanceSize), 0) }
+
+// AllocateArray is NewArray for an interpreter.
+func (t *Thread) AllocateArray(c *Class, length int) (Ref, error) {
+	if length < 0 {
+		return Null, t.Raise(Fault{Kind: NegativeArraySize, Length: length})
+	}
+	if length > MaxArrayLength {
+		return Null, t.Raise(Fault{Kind: OutOfMemory, Length: length})
+	}
+	return t.allocate(c, c.ArraySize(length), length)
+}
+
+// AllocateMultiArray allocates arrays of arrays, with the lengths of the outer dimensions of c. Like Allocate, it
+// does not save the reference.
+func (t *Thread) AllocateMultiArray(c *Class, lengths []int) (Ref, error) {
+	for _, length := range lengths {
+		if length < 0 {
+			return Null, t.Raise(Fault{Kind: NegativeArraySize, Length: length})
+		}
+	}
+	if len(lengths) == 1 {
+		return t.AllocateArray(c, lengths[0])
+	}
+	defer t.Release(t.Mark())
+	outer, err := t.NewArray(c, lengths[0])
+	for i := 0; err == nil && i < lengths[0]; i++ {
+		var inner Ref
+		if inner, err = t.AllocateMultiArray(c.Element(), lengths[1:]); err == nil {
+			t.StoreRef(outer, Reference.ElementOffset(i), inner)
+			err = t.Poll()
+		}
+	}
+	return outer, err
+}
+
+// Clone allocates a shallow copy of an object or array and saves the reference.
+func (t *Thread) Clone(r Ref) (Ref, error) {
+	c := t.rt.ClassOf(r)
+	size, length := c.InstanceSize(), 0
+	if c.IsArray() {
+		length = r.Length()
+		size = c.ArraySize(length)
+	}
+	clone, err := t.saved(t.allocate(c, size, length))
+	if err != nil {
+		return Null, err
+	}
+	words := func(r Ref) []uint64 { return mem.Slice[uint64](mem.Addr(r), size/layout.WordSize)[1:] }
+	copy(words(clone), words(r)) // a new object needs no barrier
+	mem.PublishFence()
+	return clone, nil
+}
+
+func (t *Thread) allocate(c *Class, size, length int) (Ref, error) {
+	at, ok := t.mutator.Alloc(size)
+	if !ok && t.raising&(1<<OutOfMemory) != 0 {
+		at, ok = t.mutator.AllocReserved(size)
+	}
+	if !ok {
+		return Null, t.Raise(Fault{Kind: OutOfMemory})
+	}
+	mem.At[view.Object](at).Class = view.ClassID(c.id)
+	if length != 0 {
+		mem.At[view.Array](at).Length = int32(length)
+	}
+	mem.PublishFence()
+	return Ref(at), nil
+}
+
+// Collect runs a complete collection.
+func (t *Thread) Collect() { t.mutator.Collect() }

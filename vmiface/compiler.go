@@ -1,0 +1,174 @@
+package vmiface
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/jitvm/jitvm/asm"
+)
+
+var (
+	// ErrDeclined is what a Compiler wraps to leave a method interpreted, when that is no fault of its own.
+	ErrDeclined = errors.New("declined")
+	// ErrStale reports that an assumption broke while the code was being compiled. Compiling again may succeed.
+	ErrStale = errors.New("an assumption no longer holds")
+)
+
+// A Compiler turns methods into machine code that follows docs/abi.md. It is called on any goroutine, outside any
+// thread, and perhaps for several methods at once.
+type Compiler interface {
+	Compile(Request) (*Compilation, error)
+}
+
+// A Request asks for a method's code.
+type Request struct {
+	Method *Method
+	// Arch is the target. Code for another architecture than the host's can be looked at, but not installed.
+	Arch asm.Arch
+	// OSR asks for an entry at the loop head PC, for an interpreted frame that holds so many Monitors.
+	OSR      bool
+	PC       int
+	Monitors int
+	// CountUses asks the code to bump its use counter on entry, because the cache may have to evict.
+	CountUses bool
+}
+
+// A Compilation is a method's machine code, with its entry at offset 0, and what the runtime must know of it.
+type Compilation struct {
+	Code *asm.Code
+	// FrameSize is what the code passes to asm.Assembler.Enter. It is the same at all calls.
+	FrameSize int
+	// Sites describe the frame at calls, in ascending order. At a call with no site the collector takes every word of the
+	// frame for a possible reference, and the frame cannot be deoptimized.
+	Sites []Site
+	// Constants are the values of locations that are InConstants.
+	Constants []Value
+	// Roots are the objects whose addresses are in the code or in Constants.
+	Roots []Ref
+	// Assumptions need a frame state at every call.
+	Assumptions []Assumption
+	// Positions say which instruction each stretch of code came from, in ascending order. They are optional.
+	Positions []CodePosition
+}
+
+// A CodePosition starts a stretch of code.
+type CodePosition struct {
+	Offset int
+	Position
+}
+
+// A Site describes a compiled frame during one call.
+type Site struct {
+	// Offset is that of the return address.
+	Offset int
+	// Handler, unless it is 0, is the offset at which exceptions of the call arrive, in R0. Without one, the frame is
+	// deoptimized if a method in State has a handler there, and unwound if none has.
+	Handler int
+	// Refs are the live references.
+	Refs []Location
+	// State is what the interpreter needs to go on, and Action how it does so once the call has returned: Execute or
+	// Return. Result is the kind that the call returns.
+	State  *FrameState
+	Action Action
+	Result Kind
+	// Trap is the reason, at a call of routine.Deoptimize.
+	Trap Trap
+}
+
+// A FrameState is an interpreted frame that a compiled one stands for. Inlining gives it callers.
+type FrameState struct {
+	Position
+	Caller   *FrameState
+	Monitors int
+	// Slots are the live slots. The others become zero.
+	Slots []SlotValue
+}
+
+// A SlotValue says where the value of an interpreter slot is.
+type SlotValue struct {
+	Slot int32
+	Location
+}
+
+// A Location is a place in a compiled frame. Registers are places only at calls of routines that preserve them.
+type Location struct {
+	Place Place
+	Index int32
+}
+
+// A Place is a sort of Location, and says what its Index is.
+type Place uint8
+
+// The places.
+const (
+	InConstants Place = iota // an index of Compilation.Constants
+	InReg                    // an asm.Reg
+	InFReg                   // an asm.FReg
+	OnStack                  // the byte offset of a word from the stack pointer
+)
+
+func (s *FrameState) monitors() (n int) {
+	for ; s != nil; s = s.Caller {
+		n += s.Monitors
+	}
+	return n
+}
+
+func (s *FrameState) frameSizes() (n int) {
+	for ; s != nil; s = s.Caller {
+		n += s.Method.frameSize
+	}
+	return n
+}
+
+func (s *FrameState) catches() bool {
+	for ; s != nil; s = s.Caller {
+		if s.Method.catchesAt(s.PC) {
+			return true
+		}
+	}
+	return false
+}
+
+// Compile has a compiler serve a request for the host's architecture, and installs the code. A panic of the compiler is
+// an error. If the cache is full, the error wraps codecache.ErrFull; Evict makes room.
+func (rt *Runtime) Compile(compiler Compiler, req Request) (*Code, error) {
+	req.Arch, _ = asm.Host()
+	compilation, took, err := rt.translate(compiler, req)
+	if err != nil {
+		return nil, err
+	}
+	return rt.install(req, compilation, took)
+}
+
+// Translate is Compile without the installation, for any architecture.
+func (rt *Runtime) Translate(compiler Compiler, req Request) (*Compilation, error) {
+	compilation, _, err := rt.translate(compiler, req)
+	return compilation, err
+}
+
+func (rt *Runtime) translate(compiler Compiler, req Request) (c *Compilation, took time.Duration, err error) {
+	if err := rt.code.use(); err != nil {
+		return nil, 0, err
+	}
+	defer rt.code.users.RUnlock()
+	start := time.Now()
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("compiler panic: %v\n%s", p, debug.Stack())
+		}
+		if took = time.Since(start); err == nil {
+			return
+		}
+		kind := Failed
+		if errors.Is(err, ErrDeclined) {
+			kind = Declined
+		}
+		rt.events.send(Event{Kind: kind, Request: req, Reason: err.Error(), Took: took})
+		err = fmt.Errorf("%v: %w", req.Method, err)
+	}()
+	c, err = compiler.Compile(req)
+	return c, 0, err
+}

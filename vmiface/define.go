@@ -1,0 +1,316 @@
+package vmiface
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/layout"
+)
+
+// noSlot stands above the access flags of a method that has no slot.
+const noSlot = math.MaxUint16
+
+// A ClassDef defines a class. Only Name is required.
+type ClassDef struct {
+	Name       string
+	Access     Access
+	Loader     LoaderID
+	Super      *Class
+	Interfaces []*Class
+	Fields     []FieldDef
+	Methods    []MethodDef
+	Pool       Pool
+
+	// Element makes this the class of arrays of that type. ArrayOf does so for a Host that has no primitive types.
+	Element *Class
+	ArrayOf Kind
+	// Primitive makes this the type of the values of Kind.
+	Primitive bool
+	Kind      Kind
+	// Mirrors makes this the class of all mirror objects. Static fields need one such class in the runtime.
+	Mirrors bool
+	// Strength, unless it is Strong, replaces that of an inherited field which the collector may clear.
+	Strength Strength
+
+	// Tables decides which methods calls reach. It gets the class with its members, but with no descriptor yet.
+	// Without it, the class inherits its superclass's methods.
+	Tables func(c *Class) (Tables, error)
+	// Init initialises the class, its superclasses included. Without it, the class starts out initialised.
+	Init func(t *Thread, c *Class) error
+}
+
+// Tables are a class's dispatch tables.
+type Tables struct {
+	// Virtual extends the superclass's table. A declared method's slot is the last that holds it.
+	Virtual []*Method
+	// Implement returns the method that a call of an interface's method reaches, or nil if that raises AbstractMethod.
+	Implement func(m *Method) *Method
+}
+
+// DefineClass makes a class. By the time it returns, no code runs that assumed its absence.
+func (t *Thread) DefineClass(def ClassDef) (*Class, error) {
+	c, err := t.rt.build(&def)
+	if err != nil {
+		return nil, fmt.Errorf("class %s: %w", def.Name, err)
+	}
+	if err := t.giveMirrors(c, def.Mirrors); err != nil {
+		return nil, err
+	}
+	if broken := t.rt.addToHierarchy(c); len(broken) > 0 {
+		t.rt.invalidate(t, broken, "class "+c.name+" loaded")
+	}
+	if c.element != nil {
+		c.element.array.CompareAndSwap(nil, c)
+	}
+	return c, nil
+}
+
+func (rt *Runtime) build(def *ClassDef) (*Class, error) {
+	c := &Class{
+		rt: rt, name: def.Name, access: def.Access, loader: def.Loader, pool: def.Pool, super: def.Super,
+		interfaces: def.Interfaces, element: def.Element, primitive: def.Primitive, kind: def.Kind, init: def.Init,
+		supertypes: allInterfaces(def.Super, def.Interfaces),
+	}
+	if def.Element != nil {
+		c.kind = def.Element.Kind()
+	} else if def.ArrayOf != Void {
+		c.kind = def.ArrayOf
+	}
+	if def.Mirrors && (rt.mirrorClass.Load() != nil || c.super != nil && c.super.fieldsEnd > layout.ObjectHeaderSize) {
+		return nil, errors.New("only one class can be that of mirrors, and it inherits no field")
+	}
+	if err := c.addMembers(def); err != nil {
+		return nil, err
+	}
+	var tables Tables
+	if c.super != nil {
+		tables = Tables{Virtual: c.super.virtual, Implement: c.super.Select}
+	}
+	if def.Tables != nil {
+		var err error
+		if tables, err = def.Tables(c); err != nil {
+			return nil, err
+		}
+	}
+	if len(tables.Virtual) >= noSlot || c.super != nil && len(tables.Virtual) < len(c.super.virtual) {
+		return nil, fmt.Errorf("a virtual method table of %d slots", len(tables.Virtual))
+	}
+	if err := c.describe(def, tables); err != nil {
+		return nil, err
+	}
+	rt.classes.Add(c.desc.Index, c)
+	return c, nil
+}
+
+func allInterfaces(super *Class, direct []*Class) []*Class {
+	var all []*Class
+	if super != nil {
+		all = slices.Clip(super.supertypes)
+	}
+	for _, iface := range direct {
+		for _, each := range append([]*Class{iface}, iface.supertypes...) {
+			if !slices.Contains(all, each) {
+				all = append(all, each)
+			}
+		}
+	}
+	return all
+}
+
+func (c *Class) addMembers(def *ClassDef) error {
+	descs, err := allocMetadata[view.Field](c.rt, c.loader, len(def.Fields))
+	if err != nil {
+		return err
+	}
+	fields := make([]Field, len(def.Fields))
+	c.fields = make([]*Field, len(fields))
+	for i, f := range def.Fields {
+		if f.Kind == Void || f.Kind > Reference {
+			return fmt.Errorf("field %s has no kind", f.Name)
+		}
+		descs[i].Access = uint32(f.Access)
+		fields[i] = Field{c, &descs[i], f.Name, f.Descriptor, f.Kind, f.Access, f.Traits, f.Strength}
+		c.fields[i] = &fields[i]
+	}
+	if c.methods, err = c.newMethods(def.Methods); err != nil {
+		return err
+	}
+	if c.IsInterface() {
+		for _, m := range c.methods {
+			if !m.access.Has(Static | Private) {
+				m.setSlot(len(c.slots))
+				c.slots = append(c.slots, m)
+			}
+		}
+	}
+	return nil
+}
+
+// NewMethod makes a method that belongs to the class without being declared in it, such as an adapter, or a table entry
+// that raises a linkage error.
+func (c *Class) NewMethod(def MethodDef) (*Method, error) {
+	methods, err := c.newMethods([]MethodDef{def})
+	if err != nil {
+		return nil, err
+	}
+	if c.desc != nil {
+		methods[0].desc.Class = mem.Of(c.desc)
+	}
+	return methods[0], nil
+}
+
+func (c *Class) newMethods(defs []MethodDef) ([]*Method, error) {
+	descs, err := allocMetadata[view.Method](c.rt, c.loader, len(defs))
+	if err != nil {
+		return nil, err
+	}
+	values, methods := make([]Method, len(defs)), make([]*Method, len(defs))
+	for i := range defs {
+		def, m := &defs[i], &values[i]
+		*m = Method{
+			class: c, desc: &descs[i], name: def.Name, descriptor: def.Descriptor, access: def.Access, traits: def.Traits,
+			params: def.Params, result: def.Result, code: def.Code, handlers: def.Handlers, maxStack: def.MaxStack,
+			native: def.Native,
+		}
+		for _, k := range m.params {
+			m.argSlots += k.Slots()
+		}
+		if m.argSlots > layout.MaxArgs {
+			return nil, fmt.Errorf("method %s has %d argument slots: the limit is %d", m.name, m.argSlots, layout.MaxArgs)
+		}
+		m.maxLocals = max(def.MaxLocals, m.argSlots)
+		m.frameSize = layout.FrameSizeWithSyncObject + (m.maxLocals+m.maxStack)*layout.WordSize
+		m.setSlot(-1)
+		methods[i] = m
+	}
+	c.rt.code.addMethods(methods)
+	return methods, nil
+}
+
+func (m *Method) setSlot(slot int) {
+	m.slot = slot
+	m.desc.Access = uint32(m.access) | uint32(uint16(slot))<<layout.MethodIndexShift
+}
+
+// describe writes the class's descriptor.
+func (c *Class) describe(def *ClassDef, tables Tables) error {
+	rt := c.rt
+	at, err := rt.metadata.alloc(c.loader, layout.ClassMethodTable+len(tables.Virtual)*layout.WordSize)
+	if err != nil {
+		return err
+	}
+	d := mem.At[view.Class](at)
+	c.desc, c.id, c.virtual = d, ClassID(at-rt.classBase), tables.Virtual
+	d.Index = rt.classCount.Add(1)
+	state := layout.StateLinked
+	if def.Init == nil {
+		state = layout.StateInitialized
+	}
+	d.StateAndAccess.Store(uint32(c.access)<<16 | uint32(state))
+	if c.IsInterface() {
+		d.InterfaceID = rt.interfaceCount.Add(1)
+	}
+	if s := c.super; s != nil {
+		d.Super, d.Ancestors = view.ClassID(s.id), s.desc.Ancestors
+	}
+	if d.Ancestors.Size < layout.AncestorsCapacity {
+		d.Ancestors.Entries[d.Ancestors.Size] = view.ClassID(c.id)
+	}
+	d.Ancestors.Size++
+	c.describeShape(def)
+
+	for _, m := range c.methods {
+		m.desc.Class = at
+	}
+	for slot, m := range c.virtual {
+		*mem.At[mem.Addr](at.Add(layout.ClassMethodTable + slot*layout.WordSize)) = mem.Of(m.desc)
+		if m.class == c && !c.IsInterface() {
+			m.desc.Class = at
+			m.setSlot(slot)
+		}
+	}
+	if err := c.layOutInstances(def); err != nil {
+		return err
+	}
+	return c.describeInterfaces(tables.Implement)
+}
+
+func (c *Class) describeShape(def *ClassDef) {
+	d := c.desc
+	switch {
+	case def.Mirrors:
+		d.Shape = layout.ShapeMirror
+	case c.primitive || c.kind == Void:
+		d.Shape = layout.ShapeInstance
+	case c.kind == Reference:
+		d.Shape = layout.ShapeReferenceArray
+	default:
+		d.Shape = layout.ShapePrimitiveArray
+	}
+	if c.IsArray() {
+		d.ElementShift = uint8(c.kind.Shift())
+	}
+	if c.element != nil {
+		d.Element = view.ClassID(c.element.id)
+	}
+}
+
+// describeInterfaces builds the table from interface id to methods. It is the smallest power of two in which the
+// class's ids do not collide, so that a look-up is a mask and one comparison.
+func (c *Class) describeInterfaces(implement func(*Method) *Method) error {
+	mask := uint32(0)
+	for c.interfacesCollide(mask) {
+		mask = mask<<1 | 1
+	}
+	entries, err := allocMetadata[mem.Addr](c.rt, c.loader, int(mask)+1)
+	if err != nil {
+		return err
+	}
+	for i := range entries {
+		entries[i] = c.rt.classBase // which is all zeros: the table of no interface
+	}
+	for _, iface := range c.supertypes {
+		slots := iface.slots
+		if !c.concrete() {
+			slots = nil
+		}
+		table, err := allocMetadata[mem.Addr](c.rt, c.loader, 1+len(slots))
+		if err != nil {
+			return err
+		}
+		mem.At[view.ITable](mem.Of(&table[0])).ID = iface.desc.InterfaceID
+		for i, m := range slots {
+			if implement != nil {
+				if target := implement(m); target != nil {
+					m = target
+				}
+			}
+			if m.class == c {
+				m.desc.Class = mem.Of(c.desc)
+			}
+			table[1+i] = mem.Of(m.desc)
+		}
+		entries[iface.desc.InterfaceID&mask] = mem.Of(&table[0])
+	}
+	c.desc.Implements, c.desc.ImplementsMask = mem.Of(&entries[0]), mask
+	return nil
+}
+
+func (c *Class) interfacesCollide(mask uint32) bool {
+	if len(c.supertypes) > int(mask)+1 {
+		return true
+	}
+	taken := make([]bool, mask+1)
+	for _, iface := range c.supertypes {
+		index := iface.desc.InterfaceID & mask
+		if taken[index] {
+			return true
+		}
+		taken[index] = true
+	}
+	return false
+}

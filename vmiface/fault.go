@@ -1,0 +1,98 @@
+package vmiface
+
+import (
+	"fmt"
+
+	"github.com/jitvm/jitvm/internal/mem"
+)
+
+// A FaultKind is a reason for which the runtime or an interpreter raises an exception.
+type FaultKind uint8
+
+// The faults, with the fields of Fault that each sets.
+const (
+	NullPointer         FaultKind = iota
+	DivisionByZero                //
+	ArrayIndex                    // Index, Length
+	StringIndex                   // Index, Length
+	NegativeArraySize             // Length
+	ClassCast                     // From, To
+	ArrayStore                    // From
+	StackOverflow                 //
+	OutOfMemory                   // Length, if the array is longer than MaxArrayLength
+	IllegalMonitorState           //
+	AbstractMethod                // Method
+	NotImplemented                // From does not implement the interface To
+	FailedClass                   // To, whose initialiser failed earlier
+)
+
+var faultNames = [...]string{
+	NullPointer: "null pointer", DivisionByZero: "division by zero", ArrayIndex: "array index out of bounds",
+	StringIndex: "string index out of bounds", NegativeArraySize: "negative array size", ClassCast: "failed cast",
+	ArrayStore: "array store of a wrong type", StackOverflow: "stack overflow", OutOfMemory: "out of memory",
+	IllegalMonitorState: "monitor not held", AbstractMethod: "call of an abstract method",
+	NotImplemented: "interface not implemented", FailedClass: "class initialisation failed",
+}
+
+func (k FaultKind) String() string { return faultNames[k] }
+
+// A Fault describes an exception to be made. It is an error too, so that a Host with no exception objects can return
+// it from NewException as an abort.
+type Fault struct {
+	Kind          FaultKind
+	Index, Length int
+	From, To      *Class
+	Method        *Method
+}
+
+func (f Fault) Error() string {
+	if f.Kind == ArrayIndex || f.Kind == StringIndex {
+		return fmt.Sprintf("%v: index %d, length %d", f.Kind, f.Index, f.Length)
+	}
+	return f.Kind.String()
+}
+
+// overflowHeadroom is the stack, of either kind, that a Host has for making an exception when the stack is full.
+const overflowHeadroom = 128 << 10
+
+// Raise has the Host make an exception, and throws it. It never returns nil.
+func (t *Thread) Raise(f Fault) error {
+	bit := uint32(1) << f.Kind
+	if t.raising&bit != 0 {
+		return fmt.Errorf("%w, while making the exception for the same fault", f)
+	}
+	raising, mark, limit, nativeLimit := t.raising, t.Mark(), t.stackLimit, t.v.NativeStackLimit
+	defer func() {
+		t.raising, t.stackLimit, t.v.NativeStackLimit = raising, limit, nativeLimit
+		t.Release(mark)
+	}()
+	t.raising |= bit
+	if f.Kind == StackOverflow {
+		t.stackLimit = max(t.stackLimit, t.stackTop) + overflowHeadroom
+		t.v.NativeStackLimit -= overflowHeadroom
+	}
+	exception, err := t.rt.host.NewException(t, f)
+	if err != nil {
+		return err
+	}
+	return t.Throw(exception)
+}
+
+// Throw makes an object the pending exception and returns ErrThrown. Null raises NullPointer.
+func (t *Thread) Throw(exception Ref) error {
+	if exception == Null {
+		return t.Raise(Fault{Kind: NullPointer})
+	}
+	t.v.PendingException = mem.Addr(exception)
+	return ErrThrown
+}
+
+// Pending returns the exception in flight, or Null.
+func (t *Thread) Pending() Ref { return Ref(t.v.PendingException) }
+
+// Catch returns the pending exception and clears it. The reference is not saved.
+func (t *Thread) Catch() Ref {
+	exception := t.Pending()
+	t.v.PendingException = 0
+	return exception
+}

@@ -1,0 +1,120 @@
+package vmiface
+
+import (
+	"slices"
+
+	"github.com/jitvm/jitvm/internal/heap"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/layout"
+)
+
+// placeFields gives offsets to the fields that are static or not, from start, and returns their end. References come
+// first, in a row, then the other fields by falling size; small fields first fill the gap up to a word boundary.
+func (c *Class) placeFields(static bool, start int) int {
+	var fields []*Field
+	for _, f := range c.fields {
+		f.desc.Class = mem.Of(c.desc)
+		if f.access.Has(Static) == static {
+			fields = append(fields, f)
+		}
+	}
+	rank := func(f *Field) int {
+		if f.kind == Reference {
+			return 2 * layout.WordSize
+		}
+		return f.kind.Size()
+	}
+	slices.SortStableFunc(fields, func(a, b *Field) int { return rank(b) - rank(a) })
+	for end := start; ; {
+		if len(fields) == 0 {
+			return end
+		}
+		next := max(0, slices.IndexFunc(fields, func(f *Field) bool { return end%f.kind.Size() == 0 }))
+		f := fields[next]
+		copy(fields[1:], fields[:next])
+		fields = fields[1:]
+		end = mem.AlignUp(end, f.kind.Size())
+		f.desc.ByteOffset, f.desc.WordIndex = uint32(end), uint32(end/layout.WordSize)
+		end += f.kind.Size()
+	}
+}
+
+func (c *Class) layOutInstances(def *ClassDef) error {
+	d, start := c.desc, layout.ObjectHeaderSize
+	if s := c.super; s != nil {
+		start, c.refOffsets = s.fieldsEnd, slices.Clip(s.refOffsets)
+		d.Strength, d.Referent, d.RefOffsets = s.desc.Strength, s.desc.Referent, s.desc.RefOffsets
+	}
+	if def.Mirrors {
+		start = mem.SizeOf[view.Mirror]()
+	}
+	c.fieldsEnd = c.placeFields(false, start)
+	d.InstanceSize = uint32(mem.AlignUp(c.fieldsEnd, layout.ObjectGranule))
+	if buffer, _, ok := heap.BufferOffset(int(d.InstanceSize)); ok && !c.IsArray() {
+		d.Buffer = uint32(buffer)
+	}
+
+	inherited := len(c.refOffsets)
+	for _, f := range c.fields {
+		switch {
+		case f.kind != Reference || f.access.Has(Static):
+		case f.strength != Strong && d.Referent == 0:
+			d.Strength, d.Referent = view.Strength(f.strength), f.desc.ByteOffset
+		default:
+			c.refOffsets = append(c.refOffsets, f.desc.ByteOffset)
+		}
+	}
+	if def.Strength != Strong && d.Referent != 0 {
+		d.Strength = view.Strength(def.Strength)
+	}
+	d.RefCount = uint32(len(c.refOffsets))
+	if len(c.refOffsets) > inherited {
+		offsets, err := allocMetadata[uint32](c.rt, c.loader, len(c.refOffsets))
+		if err != nil {
+			return err
+		}
+		copy(offsets, c.refOffsets)
+		d.RefOffsets = mem.Of(&offsets[0])
+	}
+	return nil
+}
+
+// giveMirrors gives a new class its mirror, once there is a class for mirrors. That class brings mirrors for all that
+// came before it.
+func (t *Thread) giveMirrors(c *Class, isMirrorClass bool) error {
+	if !isMirrorClass {
+		return t.giveMirror(c)
+	}
+	t.rt.mirrorClass.Store(c)
+	for each := range t.rt.classes.All {
+		if err := t.giveMirror(each); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Thread) giveMirror(c *Class) error {
+	mirrorClass := t.rt.mirrorClass.Load()
+	if mirrorClass == nil {
+		return nil
+	}
+	start := mirrorClass.InstanceSize()
+	mirror, err := t.allocate(mirrorClass, mem.AlignUp(c.placeFields(true, start), layout.ObjectGranule), 0)
+	if err != nil {
+		return err
+	}
+	c.desc.StaticRefs = uint32(start)
+	for _, f := range c.fields {
+		if f.access.Has(Static) {
+			f.desc.StaticSlot = mem.Addr(mirror).Add(f.Offset())
+			if f.kind == Reference {
+				c.desc.StaticRefCount++
+			}
+		}
+	}
+	mem.At[view.Mirror](mem.Addr(mirror)).Of = view.ClassID(c.id)
+	c.desc.Mirror = mem.Addr(mirror)
+	return nil
+}

@@ -1,0 +1,99 @@
+package vmiface
+
+import (
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/layout"
+)
+
+// A Frame is an interpreted method's record and slots, on its thread's interpreter stack.
+type Frame struct{ v view.Frame }
+
+// PushFrame starts a frame for m, with args in its first slots, at position 0. The other slots hold garbage.
+func (t *Thread) PushFrame(m *Method, args []Value) (*Frame, error) {
+	if t.stackTop.Add(m.frameSize) > t.stackLimit {
+		return nil, t.Raise(Fault{Kind: StackOverflow})
+	}
+	f := t.pushFrame(m)
+	slots := mem.Slice[Value](mem.Of(f)+layout.FrameSizeWithSyncObject, len(args))
+	for i, arg := range args { // too few for copy to pay
+		slots[i] = arg
+	}
+	return f, nil
+}
+
+func (t *Thread) pushFrame(m *Method) *Frame {
+	at, v := t.stackTop, t.v
+	f := mem.At[Frame](at)
+	f.v.Caller, f.v.Method, f.v.PCOrJumpBuffer, f.v.OldIndex = v.Frame, mem.Of(m.desc), 0, v.SavedRefsIndex
+	f.v.SavedMemArea, f.v.SyncCount, f.v.Size = v.MemArea, 0, uint32(m.frameSize)
+	v.Frame, t.stackTop = at, at.Add(m.frameSize)
+	return f
+}
+
+// PopFrame ends the newest frame: it releases the monitors that the frame still holds and the references saved in it.
+func (t *Thread) PopFrame(f *Frame) {
+	if f.v.SyncCount != 0 {
+		t.releaseMonitors(int(f.v.SyncCount))
+	}
+	t.v.Frame, t.v.SavedRefsIndex, t.stackTop = f.v.Caller, f.v.OldIndex, mem.Of(f)
+}
+
+// Frame returns the newest frame record, or nil.
+func (t *Thread) Frame() *Frame { return mem.At[Frame](t.v.Frame) }
+
+// MethodOf returns a frame's method.
+func (t *Thread) MethodOf(f *Frame) *Method { return t.rt.methodAt(f.v.Method) }
+
+// MethodIndex returns the Index of the frame's method.
+func (f *Frame) MethodIndex() uint32 { return mem.At[view.Method](f.v.Method).Index }
+
+// Caller returns the previous frame record, or nil.
+func (f *Frame) Caller() *Frame { return mem.At[Frame](f.v.Caller) }
+
+// Slots returns the local variables, followed by the operand stack.
+func (f *Frame) Slots() []Value {
+	const record = layout.FrameSizeWithSyncObject
+	return mem.Slice[Value](mem.Of(f)+record, int(f.v.Size-record)/layout.WordSize)
+}
+
+// PC returns the frame's bytecode position.
+func (f *Frame) PC() int { return int(f.v.PCOrJumpBuffer) }
+
+// SetPC notes the position of the instruction being executed, before anything that may collect, throw or call.
+func (f *Frame) SetPC(pc int) { f.v.PCOrJumpBuffer = uint64(pc) }
+
+// Monitors returns the number of monitors that the frame holds.
+func (f *Frame) Monitors() int { return int(f.v.SyncCount) }
+
+// Synchronize enters the monitor of a synchronized method's new frame, which PopFrame releases.
+func (t *Thread) Synchronize(f *Frame) error {
+	m := t.MethodOf(f)
+	object := m.class.Mirror()
+	if !m.access.Has(Static) {
+		object = f.Slots()[0].Ref()
+	}
+	f.v.SyncObject = mem.Addr(object)
+	return t.EnterIn(f, object)
+}
+
+// EnterIn is Enter on behalf of a frame.
+func (t *Thread) EnterIn(f *Frame, object Ref) error {
+	err := t.Enter(object)
+	if err == nil {
+		f.v.SyncCount++
+	}
+	return err
+}
+
+// ExitIn is Exit on behalf of a frame, which must have entered the monitor.
+func (t *Thread) ExitIn(f *Frame, object Ref) error {
+	if f.v.SyncCount == 0 && object != Null {
+		return t.Raise(Fault{Kind: IllegalMonitorState})
+	}
+	err := t.Exit(object)
+	if err == nil {
+		f.v.SyncCount--
+	}
+	return err
+}

@@ -1,0 +1,131 @@
+package vmiface
+
+import "slices"
+
+// hierarchyBudget bounds the classes that one question about the hierarchy looks at.
+const hierarchyBudget = 200
+
+// An Assumption is a fact about the classes defined so far. Code that lists it is invalidated before a class that breaks
+// it can be used.
+type Assumption struct {
+	class  *Class
+	method *Method // a call of which, on any instance of class, reaches target
+	target *Method
+	sole   *Class // or else: the only subtype of class that has instances
+}
+
+// SoleTarget returns the one method that a call of m can reach on instances of c, or nil if there may be several.
+func (c *Class) SoleTarget(m *Method) (*Method, Assumption) {
+	c.rt.hierarchy.Lock()
+	defer c.rt.hierarchy.Unlock()
+	if !c.IsSubtypeOf(m.class) {
+		c = m.class
+	}
+	target := c.soleTarget(m)
+	return target, Assumption{class: c, method: m, target: target}
+}
+
+func (c *Class) soleTarget(m *Method) *Method {
+	if !m.overridden && !m.class.IsInterface() {
+		return m
+	}
+	var target *Method
+	budget := hierarchyBudget
+	agree := c.eachConcrete(&budget, func(sub *Class) bool {
+		if target == nil {
+			target = sub.Select(m)
+		}
+		return sub.Select(m) == target
+	})
+	if !agree {
+		return nil
+	}
+	return target
+}
+
+// SoleSubtype returns the one class, c or a subtype, that instances of c can have, or nil if there may be several.
+func (c *Class) SoleSubtype() (*Class, Assumption) {
+	c.rt.hierarchy.Lock()
+	defer c.rt.hierarchy.Unlock()
+	sole := c.soleSubtype()
+	return sole, Assumption{class: c, sole: sole}
+}
+
+func (c *Class) soleSubtype() *Class {
+	if c.IsArray() { // its subtypes are not its subclasses
+		return nil
+	}
+	var sole *Class
+	budget := hierarchyBudget
+	agree := c.eachConcrete(&budget, func(sub *Class) bool {
+		if sole == nil {
+			sole = sub
+		}
+		return sub == sole
+	})
+	if !agree {
+		return nil
+	}
+	return sole
+}
+
+// eachConcrete reports whether all subtypes that can have instances pass a test, and were within the budget.
+func (c *Class) eachConcrete(budget *int, test func(*Class) bool) bool {
+	if *budget--; *budget < 0 || c.concrete() && !test(c) {
+		return false
+	}
+	for _, sub := range c.subtypes {
+		if !sub.eachConcrete(budget, test) {
+			return false
+		}
+	}
+	return true
+}
+
+func (a Assumption) holds() bool {
+	if a.method != nil {
+		return a.target != nil && a.class.soleTarget(a.method) == a.target
+	}
+	return a.sole != nil && a.class.soleSubtype() == a.sole
+}
+
+func (a Assumption) brokenBy(c *Class) bool {
+	if !c.IsSubtypeOf(a.class) {
+		return false
+	}
+	return a.method == nil || c.Select(a.method) != a.target
+}
+
+// addToHierarchy returns the code whose assumptions a new class breaks. Code stays listed until it is invalid, so that
+// a second class that breaks it waits for that too.
+func (rt *Runtime) addToHierarchy(c *Class) (broken []*Code) {
+	rt.hierarchy.Lock()
+	defer rt.hierarchy.Unlock()
+	if c.super != nil {
+		c.super.subtypes = append(c.super.subtypes, c)
+		for slot, m := range c.super.virtual {
+			m.overridden = m.overridden || c.virtual[slot] != m
+		}
+	}
+	for _, iface := range c.interfaces {
+		iface.subtypes = append(iface.subtypes, c)
+	}
+	if !c.concrete() {
+		return nil
+	}
+	check := func(ancestor *Class) {
+		ancestor.dependents = slices.DeleteFunc(ancestor.dependents, (*Code).dead)
+		for _, code := range ancestor.dependents {
+			if slices.ContainsFunc(code.assumptions, func(a Assumption) bool { return a.brokenBy(c) }) {
+				broken = append(broken, code)
+			}
+		}
+	}
+	for s := c.super; s != nil; s = s.super {
+		check(s)
+	}
+	for _, iface := range c.supertypes {
+		check(iface)
+	}
+	return broken
+}

@@ -1,0 +1,132 @@
+package vmiface
+
+import (
+	"fmt"
+
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/stubs"
+)
+
+// maxNesting bounds the calls that pass through Go, whose own stack cannot overflow without ending the process.
+const maxNesting = 100_000
+
+// An activation is one call from Go into compiled code, with the native frames that it has built.
+type activation struct {
+	base   Addr     // the stack pointer of the gate, above the outermost frame
+	exit   Addr     // that of the innermost frame, during an upcall
+	saved  bool     // whether that upcall saved the registers
+	osr    bool     // whether an interpreter waits to take the outermost frame back
+	record mem.Addr // the newest frame record on entry
+	locks  mem.Addr // the top of the monitor stack, less the monitors that the frames own
+
+	err     error // how the call ended, if it did not return
+	resumed *Resumption
+}
+
+// Invoke calls a method in whichever mode it is, with no dispatch and no initialisation of its class. The arguments are
+// interpreter slots. A reference result is saved.
+func (t *Thread) Invoke(m *Method, args ...Value) (Value, error) {
+	if len(args) != m.argSlots {
+		return 0, fmt.Errorf("%v takes %d argument slots, not %d", m, m.argSlots, len(args))
+	}
+	// The copy keeps args off Go's heap.
+	words := t.argWords(len(args))
+	copy(words, args)
+	result, err := t.Call(m, words)
+	if err == nil && m.result == Reference {
+		err = t.Save(result.Ref())
+	}
+	return result, err
+}
+
+func (t *Thread) argWords(n int) []Value { return mem.Slice[Value](mem.Of(&t.v.Args), n) }
+
+// Call is Invoke for an interpreter, which vouches for the arguments and puts the result into a frame.
+func (t *Thread) Call(m *Method, args []Value) (Value, error) {
+	if stub := m.desc.CodeData.Load(); stub != 0 {
+		var slots *uint64
+		if len(args) > 0 {
+			slots = (*uint64)(&args[0])
+		}
+		result, _, err := t.enter(m, Addr(stub), slots, nil)
+		return result, err
+	}
+	return t.callInGo(m, args)
+}
+
+// callInGo runs a method that is native or interpreted.
+func (t *Thread) callInGo(m *Method, args []Value) (result Value, err error) {
+	if t.nesting >= maxNesting && t.raising&(1<<StackOverflow) == 0 {
+		return 0, t.Raise(Fault{Kind: StackOverflow})
+	}
+	t.nesting++
+	switch {
+	case m.native != nil:
+		result, err = t.callNative(m, args)
+	case m.code != nil:
+		result, err = t.rt.host.Interpret(t, m, args)
+	default:
+		err = t.Raise(Fault{Kind: AbstractMethod, Method: m})
+	}
+	t.nesting--
+	return result, err
+}
+
+func (t *Thread) callNative(m *Method, args []Value) (result Value, err error) {
+	f, err := t.PushFrame(m, args)
+	if err != nil {
+		return 0, err
+	}
+	if m.access.Has(Synchronized) {
+		err = t.Synchronize(f)
+	}
+	if err == nil {
+		result, err = m.native(t, mem.Slice[Value](mem.Of(f)+layout.FrameSizeWithSyncObject, len(args)))
+	}
+	t.PopFrame(f)
+	return result, err
+}
+
+// enter runs compiled code of m, which takes over the frame replaced if that is not nil.
+func (t *Thread) enter(m *Method, stub Addr, slots *uint64, replaced *Frame) (Value, *Resumption, error) {
+	base := t.context.CallSP()
+	if mem.Addr(base) < t.v.NativeStackLimit && replaced == nil {
+		return 0, nil, t.Raise(Fault{Kind: StackOverflow})
+	}
+	n := len(t.activations)
+	t.activations = append(t.activations, activation{})
+	act := &t.activations[n]
+	act.base, act.record, act.locks = base, t.v.Frame, t.v.LockTop
+	if replaced != nil {
+		act.osr = true
+		act.locks -= mem.Addr(replaced.v.SyncCount) * layout.WordSize
+	}
+	r0, f0 := t.context.Call(t.rt.code.native.Load().gate, stub, m.Address(), slots)
+	act = &t.activations[n]
+	t.activations = t.activations[:n]
+	if m.result == Float || m.result == Double {
+		r0 = f0
+	}
+	return Value(r0), act.resumed, act.err
+}
+
+// CanEnterOSR reports whether the native stack has room for the code's frame.
+func (t *Thread) CanEnterOSR(code *Code) bool {
+	return mem.Addr(t.context.CallSP()).Add(-code.frameSize) > t.v.NativeStackLimit
+}
+
+// EnterOSR lets code take over the newest frame at the head of a loop, with an empty operand stack and the monitors
+// that the code was requested for. The code must come from Method.OSRCode, with no sync point since, and pass
+// CanEnterOSR.
+//
+// If the Resumption is nil, the method has ended and its frame is popped. Otherwise the code has given way: the frame
+// is back at the same address, perhaps with callees above it, and the interpreter goes on from Thread.Frame.
+func (t *Thread) EnterOSR(code *Code, f *Frame) (Value, *Resumption, error) {
+	t.v.Frame, t.v.SavedRefsIndex, t.stackTop = f.v.Caller, f.v.OldIndex, mem.Of(f)
+	return t.enter(code.request.Method, code.addr, mem.At[uint64](mem.Of(f)+layout.FrameSizeWithSyncObject), f)
+}
+
+// OSRSlotsReg holds the address of the interpreted frame's slots on entry to OSR code. The frame is already popped, so
+// the code reads what it needs, the record's sync object included, before its first call.
+const OSRSlotsReg = stubs.SlotsReg

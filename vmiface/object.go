@@ -1,0 +1,149 @@
+package vmiface
+
+import (
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/layout"
+)
+
+// A Ref is the address of an object, which stays the same for as long as the object lives.
+type Ref uintptr
+
+// Null is the reference to no object.
+const Null Ref = 0
+
+// The identity hash is the top 31 bits of the address times HashMultiplier.
+const (
+	HashMultiplier = 0x9E3779B97F4A7C15
+	HashShift      = 33
+)
+
+// Value returns the Value that holds r.
+func (r Ref) Value() Value { return Value(r) }
+
+// ClassID returns the id of the object's class.
+func (r Ref) ClassID() ClassID { return ClassID(mem.At[view.Object](mem.Addr(r)).Class) }
+
+// Length returns the number of elements of an array.
+func (r Ref) Length() int { return int(mem.At[view.Array](mem.Addr(r)).Length) }
+
+// Hash returns the object's identity hash.
+func (r Ref) Hash() int32 { return int32(uint64(r) * HashMultiplier >> HashShift) }
+
+// Scalar is a Go type in which a field or an element can be viewed. A Ref must be written with [Thread.StoreRef].
+type Scalar interface {
+	~bool | ~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~float32 | ~float64 | Ref
+}
+
+// At views the field at a byte offset of an object, unchecked.
+func At[T Scalar](r Ref, offset int) *T { return mem.At[T](mem.Addr(r).Add(offset)) }
+
+// Elements views the elements of an array, whose kind must have T's size.
+func Elements[T Scalar](array Ref) []T {
+	return mem.Slice[T](mem.Addr(array)+layout.ArrayElements, array.Length())
+}
+
+// ElementOffset returns the byte offset of an element in an array of this kind.
+func (k Kind) ElementOffset(index int) int { return layout.ArrayElements + index<<k.Shift() }
+
+// Load reads the field or element at a byte offset of an object.
+func (r Ref) Load(k Kind, offset int) Value {
+	switch k {
+	case Boolean:
+		return Value(*At[uint8](r, offset))
+	case Byte:
+		return IntValue(int32(*At[int8](r, offset)))
+	case Char:
+		return Value(*At[uint16](r, offset))
+	case Short:
+		return IntValue(int32(*At[int16](r, offset)))
+	case Int, Float:
+		return Value(*At[uint32](r, offset))
+	}
+	return *At[Value](r, offset)
+}
+
+// Store writes the field or element at a byte offset of an object, narrowing v to its kind.
+func (t *Thread) Store(r Ref, k Kind, offset int, v Value) {
+	switch k {
+	case Boolean:
+		*At[uint8](r, offset) = uint8(v & 1)
+	case Byte:
+		*At[uint8](r, offset) = uint8(v)
+	case Char, Short:
+		*At[uint16](r, offset) = uint16(v)
+	case Int, Float:
+		*At[uint32](r, offset) = uint32(v)
+	case Reference:
+		t.StoreRef(r, offset, v.Ref())
+	default:
+		*At[Value](r, offset) = v
+	}
+}
+
+// LoadVolatile is Load, sequentially consistent with the other volatile accesses.
+func (r Ref) LoadVolatile(k Kind, offset int) Value {
+	if k.Size() == layout.WordSize {
+		return Value(atomic.LoadUint64(At[uint64](r, offset)))
+	}
+	word := atomic.LoadUint32(At[uint32](r, offset&^3)) >> (offset & 3 * 8)
+	switch k {
+	case Boolean:
+		return Value(uint8(word))
+	case Byte:
+		return IntValue(int32(int8(word)))
+	case Char:
+		return Value(uint16(word))
+	case Short:
+		return IntValue(int32(int16(word)))
+	}
+	return Value(word)
+}
+
+// StoreVolatile is Store, sequentially consistent with the other volatile accesses.
+func (t *Thread) StoreVolatile(r Ref, k Kind, offset int, v Value) {
+	if k.Size() == layout.WordSize {
+		atomic.StoreUint64(At[uint64](r, offset), uint64(v))
+		if k == Reference {
+			t.Barrier(r, offset)
+		}
+		return
+	}
+	if k == Boolean {
+		v &= 1
+	}
+	word, shift := At[uint32](r, offset&^3), offset&3*8
+	mask := uint32(uint64(1)<<(k.Size()*8)-1) << shift
+	for {
+		old := atomic.LoadUint32(word)
+		if atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(v)<<shift&mask) {
+			return
+		}
+	}
+}
+
+// StoreRef writes a reference at a byte offset of holder, with the write barrier and without a type check.
+func (t *Thread) StoreRef(holder Ref, offset int, value Ref) {
+	*At[Ref](holder, offset) = value
+	t.Barrier(holder, offset)
+}
+
+// Barrier tells the collector of a reference that was written by other means than StoreRef.
+func (t *Thread) Barrier(holder Ref, offset int) {
+	t.mutator.Barrier(mem.Addr(holder), mem.Addr(holder).Add(offset))
+}
+
+// BarrierRange is Barrier for n elements of an array, from the index first.
+func (t *Thread) BarrierRange(array Ref, first, n int) {
+	t.mutator.BarrierRange(mem.Addr(array), mem.Addr(array).Add(Reference.ElementOffset(first)), n)
+}
+
+// ClassOf returns the class of an object.
+func (rt *Runtime) ClassOf(r Ref) *Class { return rt.Class(r.ClassID()) }
+
+// Mirrored returns the class that a mirror object stands for.
+func (rt *Runtime) Mirrored(mirror Ref) *Class {
+	return rt.Class(ClassID(mem.At[view.Mirror](mem.Addr(mirror)).Of))
+}

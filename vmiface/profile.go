@@ -1,0 +1,147 @@
+package vmiface
+
+import (
+	"slices"
+
+	"github.com/jitvm/jitvm/internal/mem"
+)
+
+// A Profile is what has been seen of a method's execution. Threads update it without synchronisation, so a count may
+// be a little low.
+type Profile struct {
+	*MethodCounts
+	positions []int32
+	sites     []SiteCounts
+	traps     []Trap // by bytecode position
+}
+
+// MethodCounts count events of a whole method.
+type MethodCounts struct {
+	Calls     uint32 // in the interpreter
+	BackEdges uint32 // in the interpreter
+	// Deoptimizations counts the traps that retired code compiled for this method.
+	Deoptimizations uint32
+}
+
+// SiteCounts count events at one instruction.
+type SiteCounts struct {
+	// Counts are, for a branch, the times that it was not taken and taken; for a call, cast or array store, the
+	// times that each of Classes was seen, or in Counts[0] the calls that have no receiver.
+	Counts  [2]uint32
+	Classes [2]ClassID
+	// Others counts the objects of further classes, and Nulls the null references.
+	Others, Nulls uint32
+}
+
+// See counts an object.
+func (s *SiteCounts) See(r Ref) {
+	if r == Null {
+		s.Nulls++
+		return
+	}
+	switch id := r.ClassID(); {
+	case s.Classes[0] == id:
+		s.Counts[0]++
+	case s.Classes[1] == id:
+		s.Counts[1]++
+	case s.Classes[0] == 0:
+		s.Classes[0], s.Counts[0] = id, 1
+	case s.Classes[1] == 0:
+		s.Classes[1], s.Counts[1] = id, 1
+	default:
+		s.Others++
+	}
+}
+
+// A Trap is a set of reasons for which compiled code gives way to the interpreter.
+type Trap uint8
+
+// The reasons.
+const (
+	// TrapException: the instruction threw, or an exception passed through it.
+	TrapException Trap = 1 << iota
+	// TrapUnreached: a branch went a way that it had never gone.
+	TrapUnreached
+	// TrapClass: an object was not of a class that had been seen there.
+	TrapClass
+	// TrapUnlinked: the instruction was not linked yet.
+	TrapUnlinked
+	// TrapPredicate: a check that was moved in front of a loop failed.
+	TrapPredicate
+)
+
+func (t Trap) String() string {
+	switch t {
+	case TrapException:
+		return "exception"
+	case TrapUnreached:
+		return "unreached"
+	case TrapClass:
+		return "class check"
+	case TrapUnlinked:
+		return "unlinked"
+	case TrapPredicate:
+		return "loop predicate"
+	}
+	return "trap"
+}
+
+// StartProfile gives the method a profile with counts for the instructions at the given ascending positions, unless it
+// has one with counts, and returns it. Traps and method counts seen so far carry over.
+func (m *Method) StartProfile(positions []int32) (*Profile, error) {
+	for {
+		old := m.profile.Load()
+		if old != nil && (len(old.positions) > 0 || len(positions) == 0) {
+			return old, nil
+		}
+		sites, err := allocMetadata[SiteCounts](m.class.rt, m.class.loader, len(positions))
+		if err != nil {
+			return nil, err
+		}
+		p := &Profile{positions: positions, sites: sites}
+		if old != nil {
+			p.MethodCounts, p.traps = old.MethodCounts, old.traps
+		} else {
+			head := mem.SizeOf[MethodCounts]()
+			at, err := m.class.rt.metadata.alloc(m.class.loader, head+len(m.code))
+			if err != nil {
+				return nil, err
+			}
+			p.MethodCounts, p.traps = mem.At[MethodCounts](at), mem.Slice[Trap](at.Add(head), len(m.code))
+		}
+		if m.profile.CompareAndSwap(old, p) {
+			return p, nil
+		}
+	}
+}
+
+// Profile returns the method's profile, or nil.
+func (m *Method) Profile() *Profile { return m.profile.Load() }
+
+// Sites returns the counts, in the order of the positions that StartProfile was given.
+func (p *Profile) Sites() []SiteCounts { return p.sites }
+
+// At returns a copy of the counts of the instruction at pc, which are zero if there are none. p may be nil.
+func (p *Profile) At(pc int) SiteCounts {
+	if p != nil {
+		if i, ok := slices.BinarySearch(p.positions, int32(pc)); ok {
+			return p.sites[i]
+		}
+	}
+	return SiteCounts{}
+}
+
+// Traps returns what has gone against a compiler's expectations at pc. p may be nil.
+func (p *Profile) Traps(pc int) Trap {
+	if p == nil || pc >= len(p.traps) {
+		return 0
+	}
+	return p.traps[pc]
+}
+
+// RecordTrap notes a reason at pc. An interpreter calls it with TrapException for each frame that an exception reaches.
+func (p *Profile) RecordTrap(pc int, reason Trap) {
+	if pc < len(p.traps) {
+		p.traps[pc] |= reason
+	}
+}

@@ -1,0 +1,152 @@
+package vmiface
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/heap"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/stubs"
+)
+
+// maxSavedRefs is the capacity of a thread's saved-reference stack.
+const maxSavedRefs = 1 << 20
+
+var errSavedRefs = errors.New("the saved-reference stack is full: release references in long loops")
+
+// A Mark is a height of the saved-reference stack.
+type Mark uint32
+
+// Mark returns the height of the saved-reference stack. A scope is `defer t.Release(t.Mark())`.
+func (t *Thread) Mark() Mark { return Mark(t.v.SavedRefsIndex) }
+
+// Release drops the references saved since the mark.
+func (t *Thread) Release(m Mark) { t.v.SavedRefsIndex = uint32(m) }
+
+// Save keeps an object alive until the enclosing scope, native method or Run ends.
+func (t *Thread) Save(r Ref) error {
+	if t.v.SavedRefsIndex == t.v.SavedRefsLimit {
+		return errSavedRefs
+	}
+	*mem.At[Ref](t.v.SavedRefs.Add(int(t.v.SavedRefsIndex) * layout.WordSize)) = r
+	t.v.SavedRefsIndex++
+	return nil
+}
+
+func (t *Thread) saved(r Ref, err error) (Ref, error) {
+	if err != nil {
+		return Null, err
+	}
+	return r, t.Save(r)
+}
+
+// A Handle keeps an object alive until it is freed.
+type Handle struct {
+	set   *handleSet
+	ref   Ref
+	index int // in the set, or -1 once freed
+}
+
+type handleSet struct {
+	mu  sync.Mutex
+	all []*Handle
+}
+
+// NewHandle returns a handle on an object.
+func (t *Thread) NewHandle(r Ref) *Handle { return t.rt.HandleWhileStopped(r) }
+
+// HandleWhileStopped is NewHandle for Config.Cleared, which has no thread.
+func (rt *Runtime) HandleWhileStopped(r Ref) *Handle {
+	set := &rt.handles
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	h := &Handle{set: set, ref: r, index: len(set.all)}
+	set.all = append(set.all, h)
+	return h
+}
+
+// Ref returns the object, which must not be used once the handle is freed.
+func (h *Handle) Ref() Ref { return h.ref }
+
+// Free lets the object go. Any goroutine may call it, any number of times.
+func (h *Handle) Free() {
+	set := h.set
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if h.index < 0 {
+		return
+	}
+	last := set.all[len(set.all)-1]
+	set.all[h.index], last.index = last, h.index
+	set.all = set.all[:len(set.all)-1]
+	h.index = -1
+}
+
+// markRoots runs with the world stopped.
+func (rt *Runtime) markRoots(m *heap.Marker) {
+	for c := range rt.classes.All {
+		m.Mark(c.desc.Mirror)
+	}
+	rt.handles.mu.Lock()
+	for _, h := range rt.handles.all {
+		m.Mark(mem.Addr(h.ref))
+	}
+	rt.handles.mu.Unlock()
+	for _, code := range rt.code.placed() {
+		for _, r := range code.roots {
+			m.Mark(mem.Addr(r))
+		}
+	}
+	for _, t := range rt.world.threads {
+		t.markRoots(m)
+	}
+}
+
+func (t *Thread) markRoots(m *heap.Marker) {
+	m.Mark(t.v.PendingException)
+	m.Mark(t.v.JavaThread)
+	for _, r := range mem.Slice[mem.Addr](t.v.SavedRefs, int(t.v.SavedRefsIndex)) {
+		m.Mark(r)
+	}
+	for _, r := range t.heldMonitors() {
+		m.Mark(mem.Addr(r))
+	}
+	for f := range t.walk {
+		if f.code == nil {
+			t.markInterpreted(m, f.record)
+		} else {
+			markCompiled(m, f)
+		}
+	}
+}
+
+// markInterpreted filters even live slots, because nothing says which of them hold references.
+func (t *Thread) markInterpreted(m *heap.Marker, f *Frame) {
+	method, slots := t.MethodOf(f), f.Slots()
+	if mapper := t.rt.mapper; mapper != nil && method.native == nil {
+		mapper.LiveSlots(method, f.PC(), func(slot int) { m.MarkMaybe(uint64(slots[slot])) })
+		return
+	}
+	for _, v := range slots {
+		m.MarkMaybe(uint64(v))
+	}
+}
+
+func markCompiled(m *heap.Marker, f *walkedFrame) {
+	if f.site == nil {
+		for _, word := range mem.Slice[uint64](mem.Addr(f.sp), f.code.frameSize/layout.WordSize) {
+			m.MarkMaybe(word)
+		}
+		if arch, _ := asm.Host(); f.saved {
+			for i := range arch.Regs() {
+				m.MarkMaybe(*stubs.SavedReg(f.sp, asm.R0+asm.Reg(i)))
+			}
+		}
+		return
+	}
+	for _, at := range f.site.Refs {
+		m.Mark(mem.Addr(f.read(at)))
+	}
+}

@@ -1,0 +1,159 @@
+package vmiface
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jitvm/jitvm/codecache"
+	"github.com/jitvm/jitvm/internal/heap"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/table"
+)
+
+// Defaults and limits of a Config.
+const (
+	DefaultMaxHeap   = 1 << 30
+	DefaultStackSize = 4 << 20
+	MinStackSize     = 64 << 10
+	MaxStackSize     = 1 << 30
+)
+
+// A Config sets up a Runtime. Its zero value gives the defaults.
+type Config struct {
+	// MaxHeap bounds the heap, in bytes.
+	MaxHeap int
+	// StackSize is the size of each of a thread's two stacks, the interpreter's and the native one.
+	StackSize int
+	// CodeBudget bounds the bytes of compiled code.
+	CodeBudget int
+	// StressCollector collects far more often than needed.
+	StressCollector bool
+	// Cleared, if set, is told of each object whose soft, weak or phantom field the collector has cleared. The world
+	// is stopped, so it only takes note, with Runtime.HandleWhileStopped.
+	Cleared func(holder Ref)
+}
+
+// A Runtime has classes, a heap, threads and compiled code. It maps no executable memory until code is asked for. A
+// process may have any number.
+type Runtime struct {
+	host    Host
+	resumer Resumer
+	mapper  FrameMapper
+	config  Config
+	closed  atomic.Bool
+
+	metadata       metadataSpace
+	classBase      mem.Addr
+	classes        table.Table[Class]
+	methods        table.Table[Method]
+	classCount     atomic.Uint32
+	interfaceCount atomic.Uint32
+	mirrorClass    atomic.Pointer[Class]
+	hierarchy      sync.Mutex
+
+	heap     *heap.Heap
+	handles  handleSet
+	world    world
+	monitors monitorTable
+	code     codeSpace
+	events   eventStream
+}
+
+// New returns a runtime for a host.
+func New(host Host, config Config) (*Runtime, error) {
+	config.MaxHeap = cmp.Or(config.MaxHeap, DefaultMaxHeap)
+	config.StackSize = cmp.Or(config.StackSize, DefaultStackSize)
+	config.CodeBudget = cmp.Or(config.CodeBudget, codecache.DefaultBudget)
+	if err := checkStackSize(config.StackSize); err != nil {
+		return nil, err
+	}
+	if config.CodeBudget < 0 || config.CodeBudget > codecache.MaxBudget {
+		return nil, fmt.Errorf("code cache of %d bytes: the limit is %d", config.CodeBudget, codecache.MaxBudget)
+	}
+	region, err := mem.Map(metadataSize)
+	if err != nil {
+		return nil, fmt.Errorf("class metadata: %w", err)
+	}
+	rt := &Runtime{host: host, config: config, classBase: region.Start()}
+	rt.resumer, _ = host.(Resumer)
+	rt.mapper, _ = host.(FrameMapper)
+	rt.metadata = metadataSpace{region: region, used: metadataNull, chunks: map[LoaderID]span{}}
+	rt.world.detached = make(chan struct{}, 1)
+	rt.code.rt = rt
+	rt.heap, err = heap.New(heap.Config{
+		MaxBytes: config.MaxHeap, ClassBase: rt.classBase, Stress: config.StressCollector, Roots: rt.markRoots,
+		Cleared: func(holder mem.Addr) {
+			if config.Cleared != nil {
+				config.Cleared(Ref(holder))
+			}
+		},
+	})
+	if err != nil {
+		return nil, errors.Join(err, region.Unmap())
+	}
+	return rt, nil
+}
+
+func checkStackSize(size int) error {
+	if size < MinStackSize || size > MaxStackSize {
+		return fmt.Errorf("stack of %d bytes: it must have between %d and %d", size, MinStackSize, MaxStackSize)
+	}
+	return nil
+}
+
+// Close cancels all threads with ErrClosed, waits until each has left Run, and returns all memory. It must not be called
+// from inside Run, nor while a Compiler is at work outside Runtime.Compile.
+func (rt *Runtime) Close() error {
+	if rt.closed.Swap(true) {
+		return ErrClosed
+	}
+	threads := rt.Threads()
+	for _, t := range threads {
+		t.Cancel(ErrClosed)
+	}
+	for _, t := range threads {
+		for !t.tryClose() {
+			time.Sleep(100 * time.Microsecond)
+		}
+	}
+	rt.code.users.Lock()
+	defer rt.code.users.Unlock()
+	rt.world.lock.Lock()
+	defer rt.world.lock.Unlock()
+	return errors.Join(rt.code.close(), rt.heap.Close(), rt.metadata.region.Unmap())
+}
+
+// Stats are a runtime's figures so far.
+type Stats struct {
+	Classes int
+	// Compiled counts installed code, Declined the requests that a compiler turned down, and Failed its errors.
+	Compiled, Declined, Failed int
+	// Deoptimizations counts compiled frames that were handed to the interpreter, and Invalidations the code whose
+	// assumptions broke.
+	Deoptimizations, Invalidations int
+	CompileTime                    time.Duration
+	Code                           codecache.Stats
+
+	MaxHeap, HeapCommitted, HeapUsed, Allocated int64
+	MinorCollections, MajorCollections          int64
+	MaxPause, TotalPause                        time.Duration
+}
+
+// Stats returns the runtime's figures.
+func (rt *Runtime) Stats() Stats {
+	h := rt.heap.Stats()
+	s := Stats{
+		Classes: int(rt.classCount.Load()), MaxHeap: h.MaxBytes, HeapCommitted: h.Committed, HeapUsed: h.Used,
+		Allocated: h.Allocated, MinorCollections: h.Minor, MajorCollections: h.Major, MaxPause: h.MaxPause,
+		TotalPause: h.TotalPause,
+	}
+	rt.events.addTo(&s)
+	if native := rt.code.native.Load(); native != nil {
+		s.Code = native.cache.Stats()
+	}
+	return s
+}

@@ -1,0 +1,144 @@
+package vmiface
+
+import (
+	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/stubs"
+)
+
+func (t *Thread) activation() *activation { return &t.activations[len(t.activations)-1] }
+
+// innermost describes the frame that made the upcall in progress.
+func (t *Thread) innermost() (f walkedFrame) {
+	t.nativeFrame(&f, t.activation().exit, t.v.Frame)
+	return f
+}
+
+// dropFrame discards the innermost native frame. The upcall in progress becomes its caller's.
+func (t *Thread) dropFrame(f *walkedFrame) {
+	if f.patched {
+		delete(t.patched, f.sp)
+	}
+	act := t.activation()
+	act.exit, act.saved = f.sp+Addr(f.code.frameSize), false
+	t.context.SetSP(act.exit)
+}
+
+// unwind ends the upcall in progress with an exception or an abort: at a handler, or else by ending the activation.
+func (t *Thread) unwind(err error) stubs.Resumption {
+	act := t.activation()
+	for act.exit < act.base {
+		f := t.innermost()
+		if err == ErrThrown {
+			if r, caught := t.catchIn(&f); caught {
+				return r
+			}
+		}
+		if f.record != nil {
+			t.releaseMonitors(f.record.Monitors())
+			t.v.Frame, t.v.SavedRefsIndex = f.record.v.Caller, f.record.v.OldIndex
+		} else if f.site != nil && err == ErrThrown {
+			t.releaseMonitors(f.site.State.monitors())
+		}
+		t.dropFrame(&f)
+	}
+	if t.v.LockTop > act.locks {
+		t.releaseMonitors(int(t.v.LockTop-act.locks) / layout.WordSize)
+	}
+	act.err = err
+	return stubs.Resumption{}
+}
+
+// catchIn hands the pending exception to a frame that may have a handler for it.
+func (t *Thread) catchIn(f *walkedFrame) (r stubs.Resumption, caught bool) {
+	switch site := f.site; {
+	case f.record != nil && f.record.v.PCOrJumpBuffer != 0:
+		buffer := mem.At[view.JumpBuffer](mem.Addr(f.record.v.PCOrJumpBuffer))
+		*stubs.ReturnAddress(Addr(buffer.SP)) = Addr(buffer.PC)
+		t.context.SetSP(Addr(buffer.SP))
+		return stubs.Resumption{Result: 1}, true
+	case site == nil:
+		return r, false
+	case site.Handler != 0 && !f.patched:
+		*stubs.ReturnAddress(f.sp) = f.code.addr + Addr(site.Handler)
+		return stubs.Resumption{Result: uint64(t.Catch())}, true
+	case site.State.catches():
+		var trap Trap
+		if !f.patched && site.Action == Return {
+			trap = TrapException
+		}
+		return t.deoptimize(f, Resumption{Action: Throw}, trap), true
+	}
+	return r, false
+}
+
+// deoptimizeOnReturn serves a frame that was invalidated during a call, which has now returned.
+func (t *Thread) deoptimizeOnReturn() stubs.Resumption {
+	f := t.innermost()
+	how := Resumption{Action: f.site.Action}
+	if how.Action == Return {
+		how.Result = Value(*stubs.SavedReg(f.sp, asm.R0))
+		if f.site.Result == Float || f.site.Result == Double {
+			how.Result = Value(*stubs.SavedFReg(f.sp, asm.F0))
+		}
+	}
+	return t.deoptimize(&f, how, 0)
+}
+
+// deoptimize replaces the innermost native frame by interpreted ones and runs those to their end, as if the frame's caller
+// had called the interpreter. A trap is noted for the next compilation, and retires the code.
+func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Resumption {
+	state := f.site.State
+	f.code.noteDeoptimization(state.Position, trap)
+	if t.stackTop.Add(state.frameSizes()) > t.stackEnd {
+		t.releaseMonitors(state.monitors())
+		t.dropFrame(f)
+		return t.unwind(t.Raise(Fault{Kind: StackOverflow}))
+	}
+	base := mem.At[Frame](t.stackTop)
+	held := t.heldMonitors()
+	t.rebuild(f, state, held[len(held)-state.monitors():])
+	t.dropFrame(f)
+
+	// Going on in the interpreter that entered the loop keeps the stack level, however often a loop changes hands.
+	if act := t.activation(); act.osr && act.exit == act.base {
+		act.resumed = &Resumption{how.Action, how.Result}
+		return stubs.Resumption{}
+	}
+	t.nesting++
+	result, err := t.rt.resumer.Resume(t, base, how)
+	t.nesting--
+	return t.finishCall(f.code.request.Method, result, err)
+}
+
+// rebuild pushes the frames of a state, oldest first. held are their monitors.
+func (t *Thread) rebuild(f *walkedFrame, state *FrameState, held []Ref) {
+	own := len(held) - state.Monitors
+	if state.Caller != nil {
+		t.rebuild(f, state.Caller, held[:own])
+	}
+	frame := t.pushFrame(state.Method)
+	frame.SetPC(state.PC)
+	frame.v.SyncCount = uint32(state.Monitors)
+	if state.Monitors > 0 {
+		frame.v.SyncObject = mem.Addr(held[own])
+	}
+	slots := frame.Slots()
+	clear(slots)
+	for _, slot := range state.Slots {
+		slots[slot.Slot] = f.read(slot.Location)
+	}
+}
+
+// finishCall gives the outcome of a method that ran in Go to its compiled caller.
+func (t *Thread) finishCall(m *Method, result Value, err error) stubs.Resumption {
+	if err != nil {
+		return t.unwind(err)
+	}
+	if m.result.Size() < layout.WordSize {
+		result = Value(uint32(result))
+	}
+	return stubs.Resumption{Result: uint64(result)}
+}
