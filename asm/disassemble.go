@@ -84,7 +84,7 @@ func (d *disassembler) amd64(code []byte) {
 		case x86asm.Rel:
 			text = replaceLastOperand(text, d.place(inst.Len, next+int(operand)))
 		case x86asm.Mem:
-			if operand.Base == x86asm.RIP {
+			if operand.Base == x86asm.RIP || isVEXRelative(code[:inst.Len]) {
 				before, _, _ := strings.Cut(text, "[")
 				_, after, _ := strings.Cut(text, "]")
 				text = before + "[" + d.place(inst.Len, next+int(int32(operand.Disp))) + "]" + after
@@ -92,6 +92,18 @@ func (d *disassembler) amd64(code []byte) {
 		}
 	}
 	d.add(inst.Len, text)
+}
+
+// isVEXRelative reports whether a VEX instruction with a memory operand addresses it from rip, which x86asm overlooks.
+func isVEXRelative(instruction []byte) bool {
+	const twoBytePrefix, threeBytePrefix = 0xc5, 0xc4
+	modRM := 3
+	if instruction[0] == threeBytePrefix {
+		modRM++
+	} else if instruction[0] != twoBytePrefix {
+		return false
+	}
+	return modRM < len(instruction) && instruction[modRM]&0xc7 == 5
 }
 
 // arm64Decoding serializes arm64asm.Decode, which records its coverage in a global.

@@ -21,10 +21,14 @@ func (a *Assembler) Load(t Type, dst Reg, m Mem) {
 	}
 }
 
-// Store writes the low bits of src, a Reg or an Imm, to m with a single access.
+// Store writes the low bits of src, a Reg or an Imm, to m with a single access. SP is stored only as U64.
 func (a *Assembler) Store(t Type, m Mem, src Operand) {
 	c := a.check("Store").memType(t).mem(m)
-	if s := c.operand(t.width(), src, isReg|isImm|maybeSP); c.ok() {
+	allowed := isReg | isImm
+	if t == U64 {
+		allowed |= maybeSP
+	}
+	if s := c.operand(t.width(), src, allowed); c.ok() {
 		s.imm = t.wrap(s.imm)
 		a.target.store(t, m, s)
 	}
