@@ -18,13 +18,14 @@ import (
 const Target = "site$"
 
 // ErrUnknown reports a bootstrap method that is not one of javac's.
-var ErrUnknown = errors.New("not a bootstrap method that the VM links by itself")
+var ErrUnknown = errors.New("only the bootstrap methods that javac uses are supported")
 
 const (
 	object         = "java/lang/Object"
 	objectType     = "Ljava/lang/Object;"
 	stringClass    = "java/lang/String"
 	stringType     = "Ljava/lang/String;"
+	lambdaKind     = "Lambda"
 	spunClassFlags = classfile.Final | classfile.Super | classfile.Synthetic
 )
 
@@ -68,12 +69,19 @@ func Spin(caller *classfile.Class, index, serial int) ([]byte, error) {
 	return data, nil
 }
 
+// Shareable reports whether all instructions that name the call site at index can use one class. A lambda's cannot,
+// because its class and its identity show.
+func Shareable(caller *classfile.Class, index int) bool {
+	kind, _ := spinner(caller.Bootstraps[caller.Pool.Dynamic(index).Bootstrap].Method)
+	return kind != lambdaKind
+}
+
 func spinner(method classfile.Handle) (kind string, spin func(*site)) {
 	switch method.Class + "." + method.Name {
 	case "java/lang/invoke/LambdaMetafactory.metafactory":
-		return "Lambda", (*site).metafactory
+		return lambdaKind, (*site).metafactory
 	case "java/lang/invoke/LambdaMetafactory.altMetafactory":
-		return "Lambda", (*site).altMetafactory
+		return lambdaKind, (*site).altMetafactory
 	case "java/lang/invoke/StringConcatFactory.makeConcat":
 		return "Concat", (*site).makeConcat
 	case "java/lang/invoke/StringConcatFactory.makeConcatWithConstants":

@@ -1,0 +1,191 @@
+package loader
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/internal/classfile"
+	"github.com/jitvm/jitvm/internal/classpath"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A Source supplies class files by names such as "p/Main.class". It reports one that it lacks as fs.ErrNotExist.
+type Source interface {
+	Find(name string) (classpath.File, error)
+}
+
+// A Loader is a namespace of classes.
+//
+// Threads load in parallel and hold no lock while they read a file or load its supertypes, so they cannot deadlock.
+// Several may get as far as a class's definition, which the first of them makes and the others wait for.
+type Loader struct {
+	registry *Registry
+	name     string
+	id       vmiface.LoaderID
+	parent   *Loader
+	source   Source
+
+	mu       sync.Mutex
+	classes  map[string]*vmiface.Class // those that it defined
+	loading  map[attempt]bool          // the classes whose supertypes are being loaded
+	defining map[string]*claim
+}
+
+type attempt struct {
+	thread *vmiface.Thread
+	name   string
+}
+
+type claim struct {
+	owner *vmiface.Thread
+	done  chan struct{}
+}
+
+// errNeedsThread is how a look-up that was given no thread declines to load, allocate, throw or run Java code. The
+// compiler's questions take the same paths as the interpreter's, with a nil thread.
+var errNeedsThread = errors.New("not resolved yet")
+
+func (r *Registry) newLoader(name string, id vmiface.LoaderID, parent *Loader, source Source) *Loader {
+	return &Loader{
+		registry: r, name: name, id: id, parent: parent, source: source,
+		classes: map[string]*vmiface.Class{}, loading: map[attempt]bool{}, defining: map[string]*claim{},
+	}
+}
+
+// IsBoot reports whether this is the loader of the class library.
+func (l *Loader) IsBoot() bool { return l == l.registry.boot }
+
+// Load returns the class or array class with the given name, and throws NoClassDefFoundError if there is none.
+func (l *Loader) Load(t *vmiface.Thread, name string) (*vmiface.Class, error) {
+	c, err := l.Find(t, name)
+	if c == nil && err == nil {
+		err = l.registry.throwNotFound(t, name)
+	}
+	return c, err
+}
+
+// Find is Load, but returns nil for a class that does not exist.
+func (l *Loader) Find(t *vmiface.Thread, name string) (*vmiface.Class, error) {
+	if strings.HasPrefix(name, "[") && bytecode.IsFieldDescriptor(name) {
+		element, err := l.findType(t, name[1:])
+		if element == nil {
+			return nil, err
+		}
+		return l.registry.ArrayOf(t, element)
+	}
+	if c := l.loaded(name); c != nil || !classfile.IsClassName(name) {
+		return c, nil
+	}
+	if l.parent != nil {
+		if c, err := l.parent.Find(t, name); c != nil || err != nil {
+			return c, err
+		}
+	}
+	if t == nil {
+		return nil, errNeedsThread
+	}
+	return l.findInSource(t, name)
+}
+
+// Type returns the class, array class or primitive type that a well-formed descriptor describes.
+func (l *Loader) Type(t *vmiface.Thread, descriptor string) (*vmiface.Class, error) {
+	if kind := KindOf(descriptor); kind != vmiface.Reference {
+		return l.registry.Primitive(kind), nil
+	}
+	return l.Load(t, classfile.ClassName(descriptor))
+}
+
+func (l *Loader) findType(t *vmiface.Thread, descriptor string) (*vmiface.Class, error) {
+	if kind := KindOf(descriptor); kind != vmiface.Reference {
+		return l.registry.Primitive(kind), nil
+	}
+	return l.Find(t, classfile.ClassName(descriptor))
+}
+
+func (l *Loader) loaded(name string) *vmiface.Class {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.classes[name]
+}
+
+func (l *Loader) findInSource(t *vmiface.Thread, name string) (*vmiface.Class, error) {
+	var file classpath.File
+	var err error
+	t.Blocking(func() { file, err = l.source.Find(name + ".class") })
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, l.registry.throwf(t, noClassDefFound, "%s (%v)", name, err)
+	}
+	if !l.IsBoot() && strings.HasPrefix(name, "java/") {
+		return nil, l.registry.throwf(t, "java/lang/SecurityException", "Prohibited package name: %s", dotted(packageOf(name)))
+	}
+	k, err := l.parse(t, file)
+	if err != nil {
+		return nil, err
+	}
+	if k.File.Name != name {
+		return nil, l.registry.throwf(t, noClassDefFound, "%s (wrong name: %s)", k.File.Name, name)
+	}
+	def, err := l.prepareOnce(t, k)
+	if err != nil {
+		return nil, err
+	}
+	return l.once(t, name, func() (*vmiface.Class, error) { return k.define(t, def) })
+}
+
+// prepareOnce loads a class's supertypes, unless this thread is already doing so.
+func (l *Loader) prepareOnce(t *vmiface.Thread, k *Class) (vmiface.ClassDef, error) {
+	key := attempt{t, k.File.Name}
+	l.mu.Lock()
+	circular := l.loading[key]
+	l.loading[key] = true
+	l.mu.Unlock()
+	if circular {
+		return vmiface.ClassDef{}, l.registry.Throw(t, "java/lang/ClassCircularityError", key.name)
+	}
+	defer func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.loading, key)
+	}()
+	return k.prepare(t)
+}
+
+// once returns the class that is recorded under key, and has one thread at a time try to define it.
+func (l *Loader) once(t *vmiface.Thread, key string, define func() (*vmiface.Class, error)) (c *vmiface.Class, err error) {
+	mine := &claim{t, make(chan struct{})}
+	for {
+		l.mu.Lock()
+		known, other := l.classes[key], l.defining[key]
+		if known == nil && other == nil {
+			l.defining[key] = mine
+		}
+		l.mu.Unlock()
+		if known != nil {
+			return known, nil
+		}
+		if other == nil {
+			break
+		}
+		if other.owner == t {
+			// A definition runs Java code only to report that memory is full, and that code needs this very class.
+			return nil, t.Throw(l.registry.spareOutOfMemory)
+		}
+		t.Blocking(func() { <-other.done })
+	}
+	defer func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if c != nil {
+			l.classes[key] = c
+		}
+		delete(l.defining, key)
+		close(mine.done)
+	}()
+	return define()
+}

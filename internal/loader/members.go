@@ -1,0 +1,111 @@
+package loader
+
+import (
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/internal/classfile"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// strictFinals is the first class file version in which only an initialiser may write a final field.
+const strictFinals = 53
+
+func (k *Class) describeMembers(def *vmiface.ClassDef) {
+	file := k.File
+	k.members = make(map[signature]int, len(file.Fields)+len(file.Methods))
+	k.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
+	def.Fields, def.Methods = make([]vmiface.FieldDef, len(file.Fields)), make([]vmiface.MethodDef, len(file.Methods))
+	rewritten := k.rewrittenStatics()
+	for i, f := range file.Fields {
+		k.members[signature{f.Name, f.Descriptor}] = i
+		def.Fields[i] = vmiface.FieldDef{Name: f.Name, Descriptor: f.Descriptor, Kind: KindOf(f.Descriptor), Access: vmiface.Access(f.Access)}
+		if !rewritten[f.Name] {
+			def.Fields[i].Traits = k.fieldTraits(f)
+		}
+	}
+	for i, m := range file.Methods {
+		k.members[signature{m.Name, m.Descriptor}] = i
+		def.Methods[i] = k.describeMethod(m, i)
+	}
+}
+
+// fieldTraits trusts a final instance field only where reflection cannot write it, and in java.lang.
+func (k *Class) fieldTraits(f classfile.Member) vmiface.Traits {
+	core := k.Loader.IsBoot() && k.pkg == "java/lang"
+	switch {
+	case !f.Access.Has(classfile.Final):
+		return 0
+	case core && k.File.Name == "java/lang/System" && (f.Name == "in" || f.Name == "out" || f.Name == "err"):
+		return 0
+	case core && k.File.Name == stringClass && f.Name == "value":
+		return vmiface.Constant | vmiface.Stable
+	case f.Access.Has(classfile.Static) || core || k.Hidden || k.File.Super == "java/lang/Record" && k.File.Major >= strictFinals:
+		return vmiface.Constant
+	}
+	return 0
+}
+
+// rewrittenStatics names the fields that an old class may write outside its initialiser. It looks at every byte, which
+// spares decoding and errs on the safe side.
+func (k *Class) rewrittenStatics() map[string]bool {
+	if k.File.Major >= strictFinals || k.caller != nil {
+		return nil
+	}
+	names := map[string]bool{}
+	for _, m := range k.File.Methods {
+		if m.Code == nil || m.Name == "<clinit>" {
+			continue
+		}
+		for code := m.Code.Bytes; len(code) >= 3; code = code[1:] {
+			if bytecode.Op(code[0]) == bytecode.Putstatic {
+				names[k.File.Pool.Ref(operand(code)).Name] = true
+			}
+		}
+	}
+	return names
+}
+
+// operand returns the two-byte index that follows the opcode at the start of code.
+func operand(code []byte) int { return int(code[1])<<8 | int(code[2]) }
+
+func (k *Class) describeMethod(m classfile.Member, index int) vmiface.MethodDef {
+	params, result, _ := bytecode.ParseMethod(m.Descriptor) // the parser has checked it
+	def := vmiface.MethodDef{
+		Name: m.Name, Descriptor: m.Descriptor, Access: vmiface.Access(m.Access), Result: KindOf(result),
+		Params: make([]vmiface.Kind, 0, len(params)+1),
+	}
+	if !m.Access.Has(classfile.Static) {
+		def.Params = append(def.Params, vmiface.Reference)
+	}
+	for _, param := range params {
+		def.Params = append(def.Params, KindOf(param))
+	}
+	if k.Hidden {
+		def.Traits = vmiface.Hidden
+	}
+	if m.Access.Has(classfile.Native) {
+		def.Native = k.bindNative(m, index)
+	}
+	if m.Code != nil {
+		def.Code, def.MaxLocals, def.MaxStack = m.Code.Bytes, m.Code.MaxLocals, m.Code.MaxStack
+		for _, h := range m.Code.Handlers {
+			def.Handlers = append(def.Handlers, vmiface.Handler(h))
+		}
+	}
+	return def
+}
+
+// bindNative asks again at each call for a native that is missing, since one may be registered later.
+func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
+	r := k.registry()
+	if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
+		return native
+	}
+	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+		if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
+			return native(t, args)
+		}
+		return 0, r.throwf(t, "java/lang/UnsatisfiedLinkError", "'%s'", Signature(k.class.Methods()[index]))
+	}
+}

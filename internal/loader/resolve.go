@@ -1,0 +1,83 @@
+package loader
+
+import (
+	"github.com/jitvm/jitvm/internal/classfile"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// Resolution follows section 5.4.3 of the JVM specification.
+
+func (k *Class) resolveClass(t *vmiface.Thread, name string) (vmiface.Link, error) {
+	c, err := k.classNamed(t, name)
+	if err != nil {
+		return vmiface.Link{}, err
+	}
+	if !k.canAccess(c) {
+		base, self := baseOf(c), k.actor().class
+		return vmiface.Link{}, k.registry().throwf(t, illegalAccess, "failed to access class %s from class %s %s",
+			Name(base), Name(self), whereabouts(base, self))
+	}
+	return vmiface.Link{Class: c, Kind: vmiface.Reference, Value: c.Mirror().Value()}, nil
+}
+
+// classNamed finds a hidden class by its name too, if it is k or its caller.
+func (k *Class) classNamed(t *vmiface.Thread, name string) (*vmiface.Class, error) {
+	switch name {
+	case k.File.Name:
+		return k.class, nil
+	case k.actor().File.Name:
+		return k.actor().class, nil
+	}
+	return k.Loader.Load(t, name)
+}
+
+func (k *Class) resolveField(t *vmiface.Thread, named *vmiface.Class, ref classfile.Ref) (vmiface.Link, error) {
+	r, self := k.registry(), k.actor().class
+	f := FindField(named, ref.Name, ref.Descriptor)
+	if f == nil {
+		return vmiface.Link{}, r.Throw(t, "java/lang/NoSuchFieldError", ref.Name)
+	}
+	ok, err := k.canAccessMember(t, named, f.Class(), f.Access())
+	if err == nil && !ok {
+		err = r.throwf(t, illegalAccess, "class %s tried to access %sfield %s.%s %s",
+			Name(self), modifiers(f.Access()), Name(f.Class()), f.Name(), whereabouts(self, f.Class()))
+	}
+	return vmiface.Link{Class: named, Field: f}, err
+}
+
+func (k *Class) resolveMethod(t *vmiface.Thread, named *vmiface.Class, ref classfile.Ref) (vmiface.Link, error) {
+	r, self := k.registry(), k.actor().class
+	switch {
+	case named.IsInterface() && !ref.Interface:
+		return vmiface.Link{}, r.throwf(t, incompatibleChange, "Found interface %s, but class was expected", Name(named))
+	case !named.IsInterface() && ref.Interface:
+		return vmiface.Link{}, r.throwf(t, incompatibleChange, "Found class %s, but interface was expected", Name(named))
+	}
+	m := FindMethod(named, ref.Name, ref.Descriptor)
+	if m == nil {
+		return vmiface.Link{}, r.throwf(t, noSuchMethod, "'%s'", signatureOf(Name(named)+"."+ref.Name, ref.Descriptor))
+	}
+	if m.Name() == "<init>" && m.Class() != named {
+		return vmiface.Link{}, r.throwf(t, noSuchMethod, "%s: method '%s' not found", Name(named), signatureOf(ref.Name, ref.Descriptor))
+	}
+	access := m.Access()
+	if named.IsArray() && m.Name() == "clone" {
+		access = vmiface.Public
+	}
+	ok, err := k.canAccessMember(t, named, m.Class(), access)
+	if err == nil && !ok {
+		err = r.throwf(t, illegalAccess, "class %s tried to access %smethod '%s' %s",
+			Name(self), modifiers(access), Signature(m), whereabouts(self, m.Class()))
+	}
+	return vmiface.Link{Class: named, Method: m, Dispatch: dispatchOf(m)}, err
+}
+
+func dispatchOf(m *vmiface.Method) vmiface.Dispatch {
+	switch {
+	case !isVirtual(m) || isFinal(m):
+		return vmiface.Direct
+	case m.Class().IsInterface():
+		return vmiface.ByInterface
+	}
+	return vmiface.Virtual
+}
