@@ -38,15 +38,24 @@ type nativeSupport struct {
 	deoptReturn Addr
 }
 
-// use starts the code space if need be, and on success holds users for reading.
-func (s *codeSpace) use() error {
+// hold keeps the runtime open: on success it holds users for reading.
+func (s *codeSpace) hold() error {
 	if !s.users.TryRLock() { // only Close writes
 		return ErrClosed
 	}
-	err := ErrClosed
-	if !s.rt.closed.Load() {
-		err = s.start()
+	if s.rt.closed.Load() {
+		s.users.RUnlock()
+		return ErrClosed
 	}
+	return nil
+}
+
+// use is hold, and starts the code space if need be.
+func (s *codeSpace) use() error {
+	if err := s.hold(); err != nil {
+		return err
+	}
+	err := s.start()
 	if err != nil {
 		s.users.RUnlock()
 	}

@@ -1,0 +1,79 @@
+package vmiface
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/layout"
+)
+
+// PreemptedMethod stops the running threads at a sync point and returns the method that one of them, chosen at random,
+// was executing: for compiled code, the method that it was compiled for. It is nil if none was in a method. A sampling
+// profiler calls it from a goroutine of its own; a running thread may do so only inside Blocking.
+func (rt *Runtime) PreemptedMethod() (*Method, error) {
+	if rt.closed.Load() {
+		return nil, ErrClosed
+	}
+	var sample *Method
+	candidates := 0
+	rt.Inspect(nil, func(t *Thread, running bool) {
+		if !running {
+			return
+		}
+		for f := range t.walk {
+			if candidates++; rand.IntN(candidates) == 0 {
+				sample = t.owner(f)
+			}
+			break
+		}
+	})
+	return sample, nil
+}
+
+// owner returns the method that a frame was entered for.
+func (t *Thread) owner(f *walkedFrame) *Method {
+	if f.code != nil {
+		return f.code.request.Method
+	}
+	return t.MethodOf(f.record)
+}
+
+// MethodAt returns the method whose descriptor is at an address.
+func (rt *Runtime) MethodAt(descriptor Addr) (*Method, error) {
+	if err := rt.code.hold(); err != nil {
+		return nil, err
+	}
+	defer rt.code.users.RUnlock()
+	at, region := mem.Addr(descriptor), rt.metadata.region
+	if at%layout.WordSize == 0 && region.Contains(at) && region.Contains(at.Add(mem.SizeOf[view.Method]())) {
+		if m := rt.methodAt(at); m != nil && m.Address() == descriptor {
+			return m, nil
+		}
+	}
+	return nil, fmt.Errorf("%#x is not a method descriptor of this runtime", descriptor)
+}
+
+// CandidateAt is MethodAt for a profiler that looks for work: it returns nil if the method IsNativeOrCompiled.
+func (rt *Runtime) CandidateAt(descriptor Addr) (*Method, error) {
+	m, err := rt.MethodAt(descriptor)
+	if err != nil || m.IsNativeOrCompiled() {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Method) isNative() bool { return m.native != nil || m.access.Has(Native) }
+
+// IsNativeOrCompiled reports whether the method leaves a compiler nothing to do.
+func (m *Method) IsNativeOrCompiled() bool { return m.isNative() || m.IsCompiled() }
+
+// FeatureName returns the name under which a profiler lists the method: its class's, a dot and its own. A native method
+// has none.
+func (m *Method) FeatureName() string {
+	if m.isNative() {
+		return ""
+	}
+	return m.class.name + "." + m.name
+}
