@@ -165,6 +165,9 @@ func (rt *Runtime) methodAt(descriptor mem.Addr) *Method {
 	return rt.methods.Get(mem.At[view.Method](descriptor).Index)
 }
 
+// Method returns the method with the given [Method.Index].
+func (rt *Runtime) Method(index uint32) *Method { return rt.methods.Get(index) }
+
 // Class returns the declaring class.
 func (m *Method) Class() *Class { return m.class }
 

@@ -70,6 +70,10 @@ func (t *Thread) Enter(object Ref) error {
 	return nil
 }
 
+// WatchContention has the thread call watch, unless that is nil, as it starts and stops queueing for a monitor. The
+// function must not allocate, wait or reach a sync point.
+func (t *Thread) WatchContention(watch func(blocked bool)) { t.contention = watch }
+
 // acquire takes a monitor that the thread does not own, and sets its nest count.
 func (t *Thread) acquire(object Ref, nest uint32) error {
 	word := lockWord(object)
@@ -85,6 +89,10 @@ func (t *Thread) acquire(object Ref, nest uint32) error {
 	defer t.Release(t.Mark())
 	if err := t.Save(object); err != nil {
 		return err
+	}
+	if watch := t.contention; watch != nil {
+		watch(true)
+		defer watch(false)
 	}
 	table := &t.rt.monitors
 	for {

@@ -47,6 +47,7 @@ type Thread struct {
 	stackLimit mem.Addr
 	stackEnd   mem.Addr
 	lockBase   mem.Addr
+	contention func(blocked bool)
 	nesting    int    // of calls from Go, each of which takes Go stack
 	raising    uint32 // the FaultKinds whose exceptions are being made
 
