@@ -1,0 +1,228 @@
+package natives
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A threadSet holds the threads that are alive in Java's sense. Its lock is never held across a sync point.
+type threadSet struct {
+	mu        sync.Mutex
+	live      map[vmiface.Ref]liveThread // by Thread object
+	essential int                        // how many are not daemons
+	awaiting  []*vmiface.Thread          // for that to be none
+	stopped   error
+
+	goroutines sync.WaitGroup
+}
+
+type liveThread struct {
+	*vmiface.Thread
+	daemon bool
+}
+
+// enlist makes a Thread object stand for a running thread.
+func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
+	set := &l.threads
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if set.stopped != nil {
+		return set.stopped
+	}
+	daemon := l.thread.daemon.Get(object).Bool()
+	if set.live[object] = (liveThread{t, daemon}); !daemon {
+		set.essential++
+	}
+	t.SetObject(object)
+	t.WatchContention(func(blocked bool) {
+		if blocked {
+			l.setStatus(t, statusBlocked)
+		} else {
+			l.setStatus(t, statusRunnable)
+		}
+	})
+	l.thread.eetop.Set(t, object, vmiface.LongValue(1))
+	l.setStatus(t, statusRunnable)
+	return nil
+}
+
+func (set *threadSet) remove(object vmiface.Ref, t *vmiface.Thread) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	thread := set.live[object]
+	if thread.Thread != t {
+		return
+	}
+	if delete(set.live, object); !thread.daemon {
+		set.essential--
+	}
+	if set.essential == 0 {
+		for _, waiter := range set.awaiting {
+			waiter.Wake()
+		}
+		set.awaiting = nil
+	}
+}
+
+// Attach gives a running thread the Thread object that it needs before it runs Java code.
+func (l *Library) Attach(t *vmiface.Thread, name string, daemon bool) error {
+	const normalPriority = 5
+	defer t.Release(t.Mark())
+	class := l.thread.class()
+	if err := t.Initialize(class); err != nil {
+		return err
+	}
+	text, err := l.classes.NewString(t, name)
+	if err != nil {
+		return err
+	}
+	object, err := t.New(class)
+	if err != nil {
+		return err
+	}
+	// The constructor inherits from the current thread, which is this object.
+	l.thread.priority.Set(t, object, vmiface.IntValue(normalPriority))
+	l.thread.daemon.Set(t, object, vmiface.BoolValue(daemon))
+	if err := l.enlist(t, object); err != nil {
+		return err
+	}
+	err = l.call(t, class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", object.Value(), vmiface.Null.Value(), text.Value())
+	if err != nil {
+		l.threads.remove(object, t)
+	}
+	return err
+}
+
+// Uncaught hands an exception to the thread's handler, which by default prints it.
+func (l *Library) Uncaught(t *vmiface.Thread, exception vmiface.Ref) error {
+	err := l.call(t, l.thread.class(), "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", t.Object().Value(), exception.Value())
+	if !errors.Is(err, vmiface.ErrThrown) {
+		return err
+	}
+	name := l.classes.GoString(l.thread.name.Get(t.Object()).Ref())
+	report := fmt.Sprintf("\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", loader.Name(l.rt.ClassOf(t.Catch())), name)
+	return l.streams.write(t, l.config.Stderr, []byte(report))
+}
+
+// Detach ends an attached thread in Java's eyes, and wakes those that join it.
+func (l *Library) Detach(t *vmiface.Thread) error {
+	object := t.Object()
+	defer l.threads.remove(object, t)
+	if err := l.call(t, l.thread.class(), "exit", "()V", object.Value()); errors.Is(err, vmiface.ErrThrown) {
+		t.Catch() // the thread ends all the same
+	} else if err != nil {
+		return err
+	}
+	if err := t.Enter(object); err != nil {
+		return err
+	}
+	t.WatchContention(nil)
+	l.setStatus(t, statusTerminated)
+	l.thread.eetop.Set(t, object, 0)
+	return errors.Join(t.Notify(object, true), t.Exit(object))
+}
+
+// AwaitThreads waits, on a thread that is not attached, until only daemons are alive.
+func (l *Library) AwaitThreads(t *vmiface.Thread) error {
+	set := &l.threads
+	err := t.Sleep(vmiface.Forever, func() bool {
+		set.mu.Lock()
+		defer set.mu.Unlock()
+		if set.essential > 0 {
+			set.awaiting = append(set.awaiting, t)
+		}
+		return set.essential == 0
+	})
+	if err != nil {
+		return err
+	}
+	return l.Stopped()
+}
+
+// stop cancels every thread, and returns the first cause that it was given.
+func (l *Library) stop(cause error) error {
+	l.threads.mu.Lock()
+	if l.threads.stopped == nil {
+		l.threads.stopped = cause
+	}
+	cause = l.threads.stopped
+	l.threads.mu.Unlock()
+	for _, t := range l.rt.Threads() {
+		t.Cancel(cause)
+	}
+	return cause
+}
+
+// Stopped returns what has ended the VM, or nil: an Exit, or the abort of a thread that Java code started.
+func (l *Library) Stopped() error {
+	l.threads.mu.Lock()
+	defer l.threads.mu.Unlock()
+	return l.threads.stopped
+}
+
+// Wait returns once the goroutines of Java's threads have ended, which closing the runtime makes them do.
+func (l *Library) Wait() { l.threads.goroutines.Wait() }
+
+func (l *Library) start(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	object := args[0].Ref()
+	size := stackSize(l.thread.stackSize.Get(object).Long())
+	var thread *vmiface.Thread
+	var err error
+	t.Blocking(func() { thread, err = l.rt.NewThread(size) })
+	if errors.Is(err, vmiface.ErrClosed) {
+		return 0, err
+	}
+	if err != nil {
+		return 0, l.throwf(t, "java/lang/OutOfMemoryError", "unable to create native thread: %v", err)
+	}
+	// Closing the runtime unmaps an idle thread, so the new one is in Run before anything touches it.
+	enlisted := make(chan error, 1)
+	l.threads.goroutines.Go(func() { l.live(thread, object, enlisted) })
+	t.Blocking(func() { err = <-enlisted })
+	return 0, err
+}
+
+// stackSize scales a size that was meant for HotSpot, whose default is 1 MiB, so that it holds about as many frames.
+func stackSize(requested int64) int {
+	const scale = vmiface.DefaultStackSize >> 20
+	if requested <= 0 {
+		return 0
+	}
+	return max(int(min(requested, vmiface.MaxStackSize/scale))*scale, 8*vmiface.MinStackSize)
+}
+
+// live is the goroutine of a thread that Java code started. Nobody called it who could take an abort or a panic, so
+// either stops the VM.
+func (l *Library) live(t *vmiface.Thread, object vmiface.Ref, enlisted chan<- error) {
+	var err error
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a Java thread: %v\n%s", cause, debug.Stack())
+		}
+		if err != nil {
+			enlisted <- l.stop(err)
+		}
+		l.threads.remove(object, t)
+		_ = t.Close() // fails only inside Run
+	}()
+	err = t.Run(context.Background(), func() error {
+		if err := l.enlist(t, object); err != nil {
+			return err
+		}
+		enlisted <- nil
+		err := l.call(t, l.thread.class(), "run", "()V", object.Value())
+		if errors.Is(err, vmiface.ErrThrown) {
+			err = l.Uncaught(t, t.Catch())
+		}
+		if err != nil {
+			return err
+		}
+		return l.Detach(t)
+	})
+}

@@ -1,0 +1,118 @@
+// Package natives implements the class library's native methods in Go, and the life of Java threads.
+//
+// Each Java class or package has a file, with a function that maps a method's name and descriptor to its code. These
+// and Lookup are switches, so the table is built by the compiler and costs nothing at start-up. The names are OpenJDK
+// 17's; those that only the embedded core has are in core.go.
+package natives
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A Config says what Java code may see of its surroundings. The zero value shows nothing, and discards output.
+type Config struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Properties are system properties, which override the VM's own.
+	Properties map[string]string
+	// Env holds environment variables in the form of os.Environ.
+	Env []string
+	// Assertions enables assert statements outside the class library.
+	Assertions bool
+}
+
+// A Library holds the state of one VM's native methods.
+type Library struct {
+	config  Config
+	classes *loader.Registry
+	rt      *vmiface.Runtime
+	started time.Time
+
+	cloneable *vmiface.Class
+	throwable throwableFields
+	thread    threadFields
+	threads   threadSet
+	streams   standardStreams
+}
+
+// Boot boots a registry with a new library's natives. It runs no Java code.
+func Boot(t *vmiface.Thread, classes *loader.Registry, config Config) (*Library, error) {
+	l := &Library{config: config, classes: classes, rt: classes.Runtime(), started: time.Now()}
+	l.threads.live = map[vmiface.Ref]liveThread{}
+	if err := classes.Boot(t, l.Lookup); err != nil {
+		return nil, err
+	}
+	var err error
+	if l.cloneable, err = classes.Class(t, "java/lang/Cloneable"); err != nil {
+		return nil, err
+	}
+	if err := l.bindFields(t, "java/lang/Throwable", l.throwable.slots()); err != nil {
+		return nil, err
+	}
+	if err := l.bindFields(t, threadClass, l.thread.slots()); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// Lookup returns a native method, or nil if there is none.
+func (l *Library) Lookup(class, name, descriptor string) vmiface.NativeFunc {
+	method := name + descriptor
+	switch class {
+	case "java/io/FileInputStream":
+		return l.fileInputStreamNative(method)
+	case "java/io/FileOutputStream":
+		return l.fileOutputStreamNative(method)
+	case "java/lang/CharacterData":
+		return characterDataNative(method)
+	case "java/lang/Class":
+		return l.classNative(method)
+	case "java/lang/Double", "java/lang/Float":
+		return floatBitsNative(method)
+	case "java/lang/FloatText":
+		return l.floatTextNative(method)
+	case "java/lang/NullPointerException", "java/lang/StackTraceElement", "java/lang/Throwable":
+		return l.throwableNative(method)
+	case "java/lang/Object":
+		return l.objectNative(method)
+	case "java/lang/ProcessEnvironment", "jdk/internal/util/SystemProps$Raw":
+		return l.environmentNative(method)
+	case "java/lang/Runtime", "java/lang/Shutdown":
+		return l.runtimeNative(method)
+	case "java/lang/StrictMath":
+		return strictMathNative(method)
+	case "java/lang/String":
+		return l.stringNative(method)
+	case "java/lang/System":
+		return l.systemNative(method)
+	case threadClass:
+		return l.threadNative(method)
+	case "java/lang/reflect/Array":
+		return l.arrayNative(method)
+	}
+	return nil
+}
+
+// A fieldSlot says where to keep the field with a name.
+type fieldSlot struct {
+	name string
+	to   **vmiface.Field
+}
+
+func (l *Library) bindFields(t *vmiface.Thread, class string, slots []fieldSlot) error {
+	c, err := l.classes.Class(t, class)
+	if err != nil {
+		return err
+	}
+	for _, slot := range slots {
+		if *slot.to = c.Field(slot.name); *slot.to == nil {
+			return fmt.Errorf("class library: %s has no field %s", loader.Name(c), slot.name)
+		}
+	}
+	return nil
+}
