@@ -18,8 +18,8 @@ type flow struct {
 }
 
 type state struct {
-	sources         []int // of the stack's slots; right only for references and ints
-	wroteFirstLocal bool
+	sources []int  // of the stack's slots; right only for references and ints
+	written uint64 // the first 64 locals that a store may have changed
 }
 
 // unknown is the source of a slot that has none, or several.
@@ -97,7 +97,7 @@ func (f *flow) merge(at int, s *state) {
 		f.states[at] = s
 		return
 	}
-	old.wroteFirstLocal = old.wroteFirstLocal || s.wroteFirstLocal
+	old.written |= s.written
 	for i := range min(len(old.sources), len(s.sources)) {
 		if old.sources[i] != s.sources[i] {
 			old.sources[i] = unknown
@@ -122,7 +122,11 @@ func (f *flow) after(at, depth int) *state {
 			sources[depth-1] = at
 		}
 	}
-	return &state{sources, before.wroteFirstLocal || in.Op == bytecode.Astore && in.Index == 0}
+	written := before.written
+	if in.Op >= bytecode.Istore && in.Op <= bytecode.Astore {
+		written |= 1 << in.Index
+	}
+	return &state{sources, written}
 }
 
 // pushes reports whether an instruction leaves a new value on top. A cast does not: messages look through it.

@@ -96,7 +96,7 @@ func (f *flow) describe(user, depth, detail int) string {
 	case op == bytecode.Iload || op == bytecode.Aload:
 		return f.localName(in, f.states[user])
 	case op == bytecode.Iaload || op == bytecode.Aaload:
-		return cmp.Or(f.describe(at, 1, detail-1), "...") + "[" + cmp.Or(f.describe(at, 0, detail), "...") + "]"
+		return cmp.Or(f.describe(at, 1, detail-1), "<array>") + "[" + cmp.Or(f.describe(at, 0, detail), "...") + "]"
 	case op == bytecode.Getstatic:
 		return className(ref.Class) + "." + ref.Name
 	case op == bytecode.Getfield:
@@ -120,10 +120,26 @@ func (f *flow) localName(load bytecode.Instr, s *state) string {
 			}
 		}
 	}
-	if load.Index == 0 && !f.method.Access.Has(classfile.Static) && !s.wroteFirstLocal {
-		return "this"
+	if name := f.parameterName(load.Index); name != "" && ^s.written>>load.Index&1 != 0 {
+		return name
 	}
 	return fmt.Sprintf("<local%d>", load.Index)
+}
+
+// parameterName names what a local holds on entry, or returns "".
+func (f *flow) parameterName(local int) string {
+	if !f.method.Access.Has(classfile.Static) {
+		if local--; local < 0 {
+			return "this"
+		}
+	}
+	params, _, _ := bytecode.ParseMethod(f.method.Descriptor) // the parser has checked it
+	for i, param := range params {
+		if local -= bytecode.Slots(param); local < 0 {
+			return fmt.Sprintf("<parameter%d>", i+1)
+		}
+	}
+	return ""
 }
 
 func className(internal string) string {
