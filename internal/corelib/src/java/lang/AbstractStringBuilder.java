@@ -42,7 +42,9 @@ abstract class AbstractStringBuilder implements Appendable, CharSequence {
         coder = String.UTF16;
     }
 
-    private char get(int index) { return coder == String.LATIN1 ? (char) (value[index] & 0xFF) : Utf16.get(value, index); }
+    private char get(int index) {
+        return coder == String.LATIN1 ? (char) (value[index] & 0xFF) : Utf16.get(value, index);
+    }
 
     private void put(int index, char c) {
         if ((coder | c >> 8) == String.LATIN1) {

@@ -9,6 +9,8 @@ public final class Boolean implements java.io.Serializable, Comparable<Boolean> 
 
     public Boolean(boolean value) { this.value = value; }
 
+    public Boolean(String text) { this(parseBoolean(text)); }
+
     public boolean booleanValue() { return value; }
 
     public String toString() { return toString(value); }

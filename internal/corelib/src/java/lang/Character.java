@@ -207,7 +207,9 @@ public final class Character implements java.io.Serializable, Comparable<Charact
 
     public static boolean isBmpCodePoint(int c) { return c >>> 16 == 0; }
 
-    public static boolean isSupplementaryCodePoint(int c) { return within(c, MIN_SUPPLEMENTARY_CODE_POINT, MAX_CODE_POINT); }
+    public static boolean isSupplementaryCodePoint(int c) {
+        return within(c, MIN_SUPPLEMENTARY_CODE_POINT, MAX_CODE_POINT);
+    }
 
     public static boolean isSurrogate(char c) { return within(c, MIN_SURROGATE, MAX_SURROGATE); }
 
@@ -223,7 +225,9 @@ public final class Character implements java.io.Serializable, Comparable<Charact
         return MIN_SUPPLEMENTARY_CODE_POINT + (high - MIN_HIGH_SURROGATE << 10) + low - MIN_LOW_SURROGATE;
     }
 
-    public static char highSurrogate(int c) { return (char) (MIN_HIGH_SURROGATE + (c - MIN_SUPPLEMENTARY_CODE_POINT >> 10)); }
+    public static char highSurrogate(int c) {
+        return (char) (MIN_HIGH_SURROGATE + (c - MIN_SUPPLEMENTARY_CODE_POINT >> 10));
+    }
 
     public static char lowSurrogate(int c) { return (char) (MIN_LOW_SURROGATE + (c & 0x3FF)); }
 

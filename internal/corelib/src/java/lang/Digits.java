@@ -113,7 +113,9 @@ final class Digits {
             tooLarge |= Long.compareUnsigned(sum, Long.divideUnsigned(max - digit, radix)) > 0;
             sum = sum * radix + digit;
         }
-        if (tooLarge) throw new NumberFormatException("String value " + text + " exceeds range of unsigned " + type + ".");
+        if (tooLarge) {
+            throw new NumberFormatException("String value " + text + " exceeds range of unsigned " + type + ".");
+        }
         return sum;
     }
 
@@ -163,7 +165,8 @@ final class Digits {
         }
     }
 
-    static NumberFormatException malformed(String text, int radix) {
-        return new NumberFormatException("For input string: \"" + text + "\"" + (radix == 10 ? "" : " under radix " + radix));
+    private static NumberFormatException malformed(String text, int radix) {
+        String suffix = radix == 10 ? "" : " under radix " + radix;
+        return new NumberFormatException("For input string: \"" + text + "\"" + suffix);
     }
 }

@@ -17,6 +17,8 @@ public final class Float extends Number implements Comparable<Float> {
 
     public Float(float value) { this.value = value; }
 
+    public Float(double value) { this((float) value); }
+
     public Float(String text) { this(parseFloat(text)); }
 
     public static Float valueOf(float value) { return new Float(value); }

@@ -87,7 +87,9 @@ public final class Integer extends Number implements Comparable<Integer> {
 
     public static String toUnsignedString(int value) { return toUnsignedString(value, 10); }
 
-    public static String toUnsignedString(int value, int radix) { return Digits.toUnsigned(toUnsignedLong(value), radix); }
+    public static String toUnsignedString(int value, int radix) {
+        return Digits.toUnsigned(toUnsignedLong(value), radix);
+    }
 
     public static int parseInt(String text, int radix) { return (int) Digits.parse(text, radix, MIN_VALUE); }
 

@@ -122,7 +122,9 @@ public final class Long extends Number implements Comparable<Long> {
         return high != 0 ? Integer.numberOfLeadingZeros(high) : 32 + Integer.numberOfLeadingZeros((int) value);
     }
 
-    public static int bitCount(long value) { return Integer.bitCount((int) value) + Integer.bitCount((int) (value >> 32)); }
+    public static int bitCount(long value) {
+        return Integer.bitCount((int) value) + Integer.bitCount((int) (value >> 32));
+    }
 
     public static long reverseBytes(long value) {
         return join(Integer.reverseBytes((int) value), Integer.reverseBytes((int) (value >> 32)));

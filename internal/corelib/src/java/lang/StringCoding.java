@@ -73,7 +73,8 @@ final class StringCoding {
             // The second byte's range excludes overlong forms and values beyond Unicode.
             int low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
             int high = lead == 0xF4 ? 0x8F : 0xBF;
-            for (; missing > 0 && i < bytes.length && (bytes[i] & 0xFF) >= low && (bytes[i] & 0xFF) <= high; missing--) {
+            for (; missing > 0 && i < bytes.length; missing--) {
+                if ((bytes[i] & 0xFF) < low || (bytes[i] & 0xFF) > high) break;
                 c = c << 6 | bytes[i++] & 0x3F;
                 low = 0x80;
                 high = 0xBF;

@@ -49,7 +49,10 @@ public interface Comparator<T> {
     static <T> Comparator<T> nullsLast(Comparator<? super T> order) { return withNulls(order, 1); }
 
     private static <T> Comparator<T> withNulls(Comparator<? super T> order, int place) {
-        return (a, b) -> a == null ? (b == null ? 0 : place) : b == null ? -place : order == null ? 0 : order.compare(a, b);
+        return (a, b) -> {
+            if (a == null || b == null) return a == b ? 0 : a == null ? place : -place;
+            return order == null ? 0 : order.compare(a, b);
+        };
     }
 
     static <T, U> Comparator<T> comparing(Function<? super T, ? extends U> key, Comparator<? super U> order) {

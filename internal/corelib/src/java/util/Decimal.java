@@ -54,6 +54,7 @@ final class Decimal {
 
     String general(int significant) {
         round(significant);
-        return point > -4 && point <= significant ? fixed(significant - point, false) : scientific(significant - 1, false);
+        if (point > -4 && point <= significant) return fixed(significant - point, false);
+        return scientific(significant - 1, false);
     }
 }

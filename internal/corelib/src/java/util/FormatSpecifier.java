@@ -28,13 +28,16 @@ final class FormatSpecifier {
         precision = dot ? number() : -1;
         char letter = end < source.length() ? source.charAt(end) : '\0';
         if (dot && precision < 0 || letter != '%' && !Character.isLetter(letter)) {
-            throw new UnknownFormatConversionException(percent + 1 < source.length() ? source.substring(percent + 1, percent + 2) : "%");
+            char first = source.charAt(Math.min(percent + 1, source.length() - 1));
+            throw new UnknownFormatConversionException(String.valueOf(first));
         }
         end++;
         if ("aAtT".indexOf(letter) >= 0) {
             throw new UnsupportedOperationException("the embedded core cannot format %" + letter + ": run with a JDK");
         }
-        if ("bBhHsScCdoxXeEfgGn%".indexOf(letter) < 0) throw new UnknownFormatConversionException(String.valueOf(letter));
+        if ("bBhHsScCdoxXeEfgGn%".indexOf(letter) < 0) {
+            throw new UnknownFormatConversionException(String.valueOf(letter));
+        }
         conversion = Character.toLowerCase(letter);
         upper = conversion != letter;
         checkFlags();
@@ -94,7 +97,9 @@ final class FormatSpecifier {
         };
     }
 
-    private String cut(String text) { return precision >= 0 && precision < text.length() ? text.substring(0, precision) : text; }
+    private String cut(String text) {
+        return precision >= 0 && precision < text.length() ? text.substring(0, precision) : text;
+    }
 
     private RuntimeException mismatch(Object argument) {
         return new IllegalFormatConversionException(conversion, argument.getClass());
@@ -146,7 +151,9 @@ final class FormatSpecifier {
         return padded(sign(negative), grouped.toString(), closing(negative));
     }
 
-    private String sign(boolean negative) { return negative ? (has('(') ? "(" : "-") : has('+') ? "+" : has(' ') ? " " : ""; }
+    private String sign(boolean negative) {
+        return negative ? (has('(') ? "(" : "-") : has('+') ? "+" : has(' ') ? " " : "";
+    }
 
     private String closing(boolean negative) { return negative && has('(') ? ")" : ""; }
 

@@ -15,7 +15,9 @@ public final class Objects {
 
     public static String toString(Object object) { return String.valueOf(object); }
 
-    public static String toString(Object object, String fallback) { return object == null ? fallback : object.toString(); }
+    public static String toString(Object object, String fallback) {
+        return object == null ? fallback : object.toString();
+    }
 
     public static <T> int compare(T a, T b, Comparator<? super T> order) { return a == b ? 0 : order.compare(a, b); }
 
