@@ -16,6 +16,8 @@ const (
 	ClassShape = 20
 	// ClassElementShift holds a byte: the base-2 logarithm of an array's element size.
 	ClassElementShift = 21
+	// ClassElementKind holds a byte: the vmiface.Kind of an array's elements.
+	ClassElementKind = 23
 	// ClassBuffer holds the 32-bit offset, within a thread, of the buffer that instances come from; 0 if they are too large.
 	ClassBuffer = 24
 	// ClassImplementsMask holds the 32-bit mask that turns an interface id into an index of ClassImplements.
@@ -100,4 +102,18 @@ const (
 	MethodIndexShift = 16
 	// MethodClass holds the address of the declaring class's descriptor.
 	MethodClass = 24
+)
+
+// Link records, through which code resolves an instruction or a pool entry when it first runs.
+const (
+	// LinkDone holds a 32-bit word that is 0 until the rest is filled in.
+	LinkDone = 0
+	// LinkDispatch holds the 32-bit vmiface.Dispatch of a call.
+	LinkDispatch = 4
+	// LinkClass holds the address of the descriptor of the class that is named, or 0.
+	LinkClass = 8
+	// LinkMember holds the address of the field's or method's descriptor, or 0.
+	LinkMember = 16
+	// LinkValue holds a constant, as an interpreter slot would.
+	LinkValue = 24
 )

@@ -252,7 +252,7 @@ func (c *Class) describeShape(def *ClassDef) {
 		d.Shape = layout.ShapePrimitiveArray
 	}
 	if c.IsArray() {
-		d.ElementShift = uint8(c.kind.Shift())
+		d.ElementShift, d.ElementKind = uint8(c.kind.Shift()), uint8(c.kind)
 	}
 	if c.element != nil {
 		d.Element = view.ClassID(c.element.id)

@@ -53,7 +53,7 @@ type Class struct {
 	Shape          uint8
 	ElementShift   uint8
 	Strength       Strength
-	_              uint8
+	ElementKind    uint8
 	Buffer         uint32
 	ImplementsMask uint32
 	Implements     mem.Addr
@@ -102,7 +102,22 @@ type Method struct {
 }
 
 // JumpBuffer is where a compiled frame with a frame record catches exceptions.
-type JumpBuffer struct{ SP, PC mem.Addr }
+type JumpBuffer struct {
+	SP, PC    mem.Addr
+	SavedRefs uint32
+}
+
+// Link is a link record.
+type Link struct {
+	Done          atomic.Uint32
+	Dispatch      uint32
+	Class, Member mem.Addr
+	Value         uint64
+
+	Method  mem.Addr // whose instruction or pool it is for
+	Index   int32    // a bytecode position, or a pool index if IsEntry
+	IsEntry bool
+}
 
 // Frame is a frame record.
 type Frame struct {
