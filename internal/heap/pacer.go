@@ -1,0 +1,113 @@
+package heap
+
+import "time"
+
+const (
+	// sliceTime leaves room, within a pause of 2 ms, for the roots and for ending a cycle.
+	sliceTime = 800 * time.Microsecond
+	// markRate is the number of bytes marked for each byte allocated during a cycle, unless memory is short.
+	markRate = 8
+
+	minNursery = 4 << 20
+	maxNursery = 64 << 20
+	// threadNursery is added for each thread, which takes whole pages however little it allocates.
+	threadNursery = 128 << 10
+	// nurseryPerWork is the allocation that makes one unit of a minor cycle's work negligible.
+	nurseryPerWork = 1024
+
+	// minGrowth is the least that old objects may grow by between major cycles, memory permitting.
+	minGrowth = 64 << 20
+	// majorEvery forces a major cycle after this many times the old objects' size has been allocated, so that old
+	// garbage goes even if nothing is promoted.
+	majorEvery = 256
+
+	// A collection of a full heap is futile if it frees less than one part in futileShare.
+	futileShare = 50
+	maxFutile   = 3
+)
+
+// A pacer decides when to collect. Its clock is the number of bytes allocated.
+type pacer struct {
+	maxBytes  int
+	nextSlice int
+	sliceTime time.Duration
+	rate      int
+	overdue   int // the clock by which the cycle should have ended
+
+	nursery   int // the allocation between minor cycles, if there is room
+	live      int
+	liveLimit int // the value of live that starts a major cycle
+	lastMajor int
+	futile    int
+}
+
+// An outcome is what the pacer learns from a cycle.
+type outcome struct{ allocated, live, work, threads int }
+
+func newPacer(maxBytes int) pacer {
+	p := pacer{maxBytes: maxBytes}
+	p.cycleEnded(majorCycle, outcome{})
+	return p
+}
+
+func (p *pacer) room() int { return max(p.maxBytes-p.live, pageSize) }
+
+func (p *pacer) cycleBegan(kind cycleKind, allocated int) {
+	expected := p.nursery
+	if kind == majorCycle {
+		expected = p.live
+	}
+	p.rate = max(markRate, 2*expected/p.room())
+	p.sliceTime = sliceTime
+	p.overdue = allocated + 2*expected/p.rate + minNursery
+}
+
+// sliceEnded lets the program allocate in proportion to what a slice has marked.
+func (p *pacer) sliceEnded(marked int) {
+	p.nextSlice += max(marked/p.rate, pageSize)
+	if p.nextSlice > p.overdue {
+		// The program makes work faster than slices do it. Longer pauses are the only way to finish.
+		p.sliceTime = min(p.sliceTime+p.sliceTime/4, time.Hour)
+	}
+}
+
+func (p *pacer) cycleEnded(kind cycleKind, o outcome) {
+	p.live = o.live
+	if kind == majorCycle {
+		p.lastMajor = o.allocated
+		p.liveLimit = p.live + max(min(max(p.live*2/5, minGrowth), p.room()/2), min(minGrowth, p.maxBytes/futileShare))
+	} else {
+		// A small nursery stays in the cache, but a large one gives objects time to die.
+		p.nursery = min(max(o.work*nurseryPerWork, p.nursery*3/4), 2*p.nursery)
+	}
+	p.nursery = min(max(p.nursery, minNursery+o.threads*threadNursery), maxNursery, p.maxBytes/4)
+	p.nextSlice = o.allocated + max(min(p.nursery, p.room()/2), min(minNursery, p.maxBytes/futileShare))
+	if p.majorDue(o.allocated) {
+		p.nextSlice = o.allocated + pageSize
+	}
+}
+
+func (p *pacer) majorDue(allocated int) bool {
+	return p.live >= p.liveLimit || (allocated-p.lastMajor)/majorEvery > max(p.live, minNursery)
+}
+
+// footprint returns the memory that the heap will need by the end of the next major cycle. More is not worth keeping.
+func (p *pacer) footprint() int {
+	peak := max(p.live, p.liveLimit)
+	return min(peak+peak/markRate+p.nursery, p.maxBytes)
+}
+
+// worthwhile judges the bytes freed from a full heap.
+func (p *pacer) worthwhile(freed int) bool {
+	if freed < p.maxBytes/futileShare {
+		return false
+	}
+	p.futile = 0
+	return true
+}
+
+// thrashing counts a futile collection, and reports whether it is time to give up.
+func (p *pacer) thrashing() bool {
+	p.futile = (p.futile + 1) % maxFutile
+	return p.futile == 0
+}
