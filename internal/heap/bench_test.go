@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
 )
 
 // tree builds a complete binary tree of pairs, using the roots from index root up.
@@ -83,10 +84,25 @@ func BenchmarkPauses(b *testing.B) {
 }
 
 func BenchmarkShortLived(b *testing.B) {
-	th := soloThread(b, Config{MaxBytes: 8 << 30}, 0)
-	for range b.N {
-		th.object(boxClass, boxSize)
-	}
+	b.Run("call", func(b *testing.B) {
+		th := soloThread(b, Config{MaxBytes: 8 << 30}, 0)
+		for range b.N {
+			th.object(boxClass, boxSize)
+		}
+	})
+	// As generated code does it.
+	b.Run("inline", func(b *testing.B) {
+		th := soloThread(b, Config{MaxBytes: 8 << 30}, 0)
+		buffer := &th.thread.Buffers[classOf(boxSize)]
+		for range b.N {
+			if cell := buffer.Cursor; cell < buffer.Limit {
+				buffer.Cursor = cell + boxSize
+				mem.At[view.Object](cell).Class = boxClass
+			} else {
+				th.object(boxClass, boxSize)
+			}
+		}
+	})
 }
 
 // BenchmarkTrees builds trees of 8 MB, which outlive a small nursery, beside one that stays.

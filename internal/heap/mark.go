@@ -2,6 +2,7 @@ package heap
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/view"
@@ -10,7 +11,7 @@ import (
 
 const (
 	firstBlack = layout.ColorGrey + 1 // it and the next color take turns as black and white
-	// batchSize is the number of headers that the marker loads at once.
+	// batchSize is the number of headers that the marker prefetches at once.
 	batchSize = 32
 	// pieceBytes is how much of an array the marker scans at a time.
 	pieceBytes = 256 * layout.WordSize
@@ -22,7 +23,7 @@ type slots struct{ start, end mem.Addr }
 // Marker finds the live objects. It is valid only during the callback that receives it.
 //
 // Its stack holds references that have not been looked at, not marked objects. That way an object's memory is touched
-// once, when it is popped, and a whole batch can miss the cache together.
+// once, when it is popped, and can be prefetched just before.
 type Marker struct {
 	space      *space
 	classBase  mem.Addr
@@ -59,8 +60,8 @@ func (m *Marker) Mark(ref mem.Addr) {
 	m.space.stack[m.depth] = ref
 	m.depth++
 	// The rest of the stack is needed for the heap's own references.
-	for m.depth > len(m.space.stack)/8 {
-		m.traceBatch()
+	if m.depth > len(m.space.stack)/8 {
+		m.traceStack(math.MaxInt)
 	}
 }
 
@@ -73,13 +74,12 @@ func (m *Marker) MarkMaybe(word uint64) {
 
 // Alive reports whether an object is marked. In Config.Unreachable, that is whether it survives.
 func (m *Marker) Alive(ref mem.Addr) bool {
-	return ref != 0 && m.unmarkedColors()>>(mem.At[view.Object](ref).Color&3)&1 == 0
+	return ref != 0 && isMarked(mem.At[view.Object](ref).Color, m.black)
 }
 
-func (m *Marker) white() uint8 { return m.black ^ 1 }
+func isMarked(color, black uint8) bool { return color == black || color == layout.ColorGrey }
 
-// unmarkedColors returns a set of colors, which can be tested without a branch.
-func (m *Marker) unmarkedColors() uint { return 1<<layout.ColorNew | 1<<(m.white()&3) }
+func (m *Marker) white() uint8 { return m.black ^ 1 }
 
 func (m *Marker) class(id view.ClassID) *view.Class {
 	return mem.At[view.Class](m.classBase + mem.Addr(id))
@@ -110,7 +110,7 @@ func (m *Marker) row(ref mem.Addr, class *view.Class) slots {
 func (m *Marker) trace(grey *greyLists, work int) (more bool) {
 	for limit := m.work + work; m.work < limit; {
 		if m.depth > 0 {
-			m.traceBatch()
+			m.traceStack(limit)
 		} else if last := len(m.arrays) - 1; last >= 0 {
 			rest := m.arrays[last]
 			m.arrays = m.arrays[:last]
@@ -122,23 +122,44 @@ func (m *Marker) trace(grey *greyLists, work int) (more bool) {
 	return true
 }
 
-func (m *Marker) traceBatch() {
-	// Go has no prefetch instruction, but loads that no branch depends on overlap just as well.
-	var batch [batchSize]mem.Addr
-	s, unmarked, black := m.space, m.unmarkedColors(), m.black
-	popped := s.stack[max(m.depth-batchSize, 0):m.depth]
-	n := uint(0)
-	for _, ref := range popped {
-		batch[n%batchSize] = ref
-		n += unmarked >> (mem.At[view.Object](ref).Color & 3) & 1
+// traceStack works until the stack is empty or m.work reaches limit. It visits one batch while the next is on its way
+// into the cache.
+func (m *Marker) traceStack(limit int) {
+	var batches [2][batchSize]mem.Addr
+	var arrived []mem.Addr
+	for turn := 0; m.depth+len(arrived) > 0 && m.work < limit; turn++ {
+		n := min(m.depth, batchSize)
+		if len(arrived) == 0 && n < batchSize/4 {
+			// As along a linked list, there is nothing else to do while these load.
+			arrived, n = batches[^turn&1][:n], 0
+			m.pop(arrived)
+		}
+		coming := batches[turn&1][:n]
+		if n > 0 {
+			m.pop(coming)
+			mem.Prefetch(coming)
+		}
+		m.visit(arrived)
+		arrived = coming
 	}
-	m.work += len(popped)
+	m.visit(arrived)
+}
 
-	depth, bytes := m.depth-len(popped), 0
-	for _, ref := range batch[:n] {
+func (m *Marker) pop(batch []mem.Addr) {
+	m.depth -= len(batch)
+	m.work += len(batch)
+	for i, ref := range m.space.stack[m.depth:][:len(batch)] {
+		batch[i] = ref
+	}
+}
+
+// visit marks and scans those objects that are not marked yet.
+func (m *Marker) visit(batch []mem.Addr) {
+	s, black, depth, bytes := m.space, m.black, m.depth, 0
+	for _, ref := range batch {
 		object := mem.At[view.Object](ref)
-		if object.Color == black {
-			continue // it was in the batch twice
+		if isMarked(object.Color, black) {
+			continue
 		}
 		object.Color = black
 		m.marks.set(s.markIndex(ref))
@@ -201,6 +222,7 @@ func (m *Marker) pushRow(row slots) {
 // rescan scans the objects and cards that the barrier has reported.
 func (m *Marker) rescan(entries []mem.Addr) {
 	m.work += len(entries)
+	mem.Prefetch(entries)
 	for _, entry := range entries {
 		if entry&cardTag != 0 {
 			m.rescanCard(entry &^ cardTag)

@@ -9,7 +9,7 @@ const (
 	markRate = 8
 
 	minNursery = 4 << 20
-	maxNursery = 64 << 20
+	maxNursery = 128 << 20
 	// threadNursery is added for each thread, which takes whole pages however little it allocates.
 	threadNursery = 128 << 10
 	// nurseryPerWork is the allocation that makes one unit of a minor cycle's work negligible.
@@ -80,7 +80,9 @@ func (p *pacer) cycleEnded(kind cycleKind, o outcome) {
 		// A small nursery stays in the cache, but a large one gives objects time to die.
 		p.nursery = min(max(o.work*nurseryPerWork, p.nursery*3/4), 2*p.nursery)
 	}
-	p.nursery = min(max(p.nursery, minNursery+o.threads*threadNursery), maxNursery, p.maxBytes/4)
+	// The nursery may borrow the room that old objects have not grown into yet.
+	limit := min(maxNursery/2+max(p.liveLimit-p.live, 0), maxNursery, p.maxBytes/4)
+	p.nursery = min(max(p.nursery, minNursery+o.threads*threadNursery), limit)
 	p.nextSlice = o.allocated + max(min(p.nursery, p.room()/2), min(minNursery, p.maxBytes/futileShare))
 	if p.majorDue(o.allocated) {
 		p.nextSlice = o.allocated + pageSize
@@ -94,7 +96,7 @@ func (p *pacer) majorDue(allocated int) bool {
 // footprint returns the memory that the heap will need by the end of the next major cycle. More is not worth keeping.
 func (p *pacer) footprint() int {
 	peak := max(p.live, p.liveLimit)
-	return min(peak+peak/markRate+p.nursery, p.maxBytes)
+	return min(peak+peak/markRate+min(p.nursery, maxNursery/2), p.maxBytes)
 }
 
 // worthwhile judges the bytes freed from a full heap.
