@@ -1,0 +1,151 @@
+package interp
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A body is a method's decoded bytecode, which is known to stay inside its code and its frame.
+type body struct {
+	pool     vmiface.Pool
+	instrs   []bytecode.Instr
+	depths   []int
+	joins    []bool   // by position: whether control arrives other than from the instruction before
+	sites    []uint16 // by instruction: the number of those before it that may need a link
+	profiled []int32  // the positions that have counts
+	liveness func() *bytecode.Live
+}
+
+func decode(m *vmiface.Method) (*body, error) {
+	if len(m.Bytecode()) == 0 || len(m.Bytecode()) > math.MaxUint16 {
+		return nil, fmt.Errorf("code of %d bytes", len(m.Bytecode()))
+	}
+	instrs, err := bytecode.Decode(m.Bytecode())
+	if err != nil {
+		return nil, err
+	}
+	b := &body{pool: m.Class().Pool(), instrs: instrs, joins: make([]bool, len(m.Bytecode())+1), sites: make([]uint16, len(instrs)+1)}
+	if b.pool == nil {
+		return nil, errors.New("its class has no constant pool")
+	}
+	handlers := make([]bytecode.Handler, len(m.Handlers()))
+	for i, h := range m.Handlers() {
+		handlers[i] = bytecode.Handler(h)
+	}
+	if b.depths, err = bytecode.Depths(instrs, handlers, b.descriptor); err != nil {
+		return nil, err
+	}
+	for _, h := range handlers {
+		b.joins[h.Target] = true
+	}
+	for i := range instrs {
+		b.sites[i+1] = b.sites[i]
+		if b.depths[i] < 0 {
+			continue
+		}
+		if err := b.check(m, i); err != nil {
+			return nil, fmt.Errorf("%v at %d %w", instrs[i].Op, instrs[i].PC, err)
+		}
+		b.note(i)
+	}
+	b.liveness = sync.OnceValue(func() *bytecode.Live { return bytecode.Liveness(instrs, handlers, m.MaxLocals()) })
+	return b, nil
+}
+
+func (b *body) descriptor(index int) string { return b.pool.Entry(index).Text }
+
+func (b *body) check(m *vmiface.Method, i int) error {
+	in := &b.instrs[i]
+	if b.depths[i] > m.MaxStack() {
+		return fmt.Errorf("finds %d slots on a stack that has room for %d", b.depths[i], m.MaxStack())
+	}
+	if n := localSlots(in.Op); n > 0 && in.Index+n > m.MaxLocals() {
+		return fmt.Errorf("uses local %d of %d", in.Index+n-1, m.MaxLocals())
+	}
+	switch {
+	case isFieldAccess(in.Op) && !bytecode.IsFieldDescriptor(b.descriptor(in.Index)):
+		return errors.New("names no field")
+	case isCall(in.Op) && b.argSlots(i) > math.MaxUint8:
+		return fmt.Errorf("passes %d slots of arguments", b.argSlots(i))
+	case in.Op == bytecode.Multianewarray && in.Value == 0:
+		return errors.New("has no dimensions")
+	}
+	return nil
+}
+
+func (b *body) note(i int) {
+	in := &b.instrs[i]
+	if in.Op.IsBranch() {
+		b.joins[in.Target] = true
+	}
+	switch op := in.Op; {
+	case op == bytecode.Jsr:
+		b.joins[in.Next] = true
+	case op == bytecode.Lookupswitch:
+		b.joins[in.Target] = true
+		for _, target := range in.Switch.Targets {
+			b.joins[target] = true
+		}
+	case isConditional(op), isCall(op), op == bytecode.Checkcast, op == bytecode.Instanceof, op == bytecode.Aastore:
+		b.profiled = append(b.profiled, int32(in.PC))
+	}
+	if op := in.Op; op == bytecode.Ldc || op == bytecode.Ldc2W || op >= bytecode.Getstatic && op <= bytecode.Multianewarray {
+		b.sites[i+1]++
+	}
+}
+
+// find returns the index of the reachable instruction at pc. b may be nil.
+func (b *body) find(pc int) (int, bool) {
+	if b == nil {
+		return 0, false
+	}
+	i, found := slices.BinarySearchFunc(b.instrs, pc, func(in bytecode.Instr, pc int) int { return in.PC - pc })
+	return i, found && b.depths[i] >= 0
+}
+
+// resultSlots returns the size of the result of an instruction that compiled code may have done by a call.
+func (b *body) resultSlots(i int) int {
+	switch in := &b.instrs[i]; in.Op {
+	case bytecode.Invokevirtual, bytecode.Invokespecial, bytecode.Invokestatic, bytecode.Invokeinterface, bytecode.Invokedynamic:
+		descriptor := b.descriptor(in.Index)
+		if n := len(descriptor); descriptor[n-2] == ')' {
+			return bytecode.Slots(descriptor[n-1:])
+		}
+		return 1
+	case bytecode.Getstatic, bytecode.Getfield:
+		return bytecode.Slots(b.descriptor(in.Index))
+	case bytecode.Ldc2W:
+		return 2
+	case bytecode.Ldc, bytecode.New, bytecode.Newarray, bytecode.Anewarray, bytecode.Multianewarray, bytecode.Instanceof:
+		return 1
+	default:
+		return int(pure[in.Op].result)
+	}
+}
+
+func (b *body) argSlots(call int) int { return b.depths[call] - b.depths[call+1] + b.resultSlots(call) }
+
+// localSlots returns the number of locals that an instruction reads or writes.
+func localSlots(op bytecode.Op) int {
+	switch op {
+	case bytecode.Lload, bytecode.Dload, bytecode.Lstore, bytecode.Dstore:
+		return 2
+	case bytecode.Iload, bytecode.Fload, bytecode.Aload, bytecode.Istore, bytecode.Fstore, bytecode.Astore, bytecode.Iinc, bytecode.Ret:
+		return 1
+	}
+	return 0
+}
+
+func isStore(op bytecode.Op) bool       { return op >= bytecode.Istore && op <= bytecode.Astore }
+func isFieldAccess(op bytecode.Op) bool { return op >= bytecode.Getstatic && op <= bytecode.Putfield }
+func isCall(op bytecode.Op) bool        { return op >= bytecode.Invokevirtual && op <= bytecode.Invokedynamic }
+
+func isConditional(op bytecode.Op) bool {
+	return op >= bytecode.Ifeq && op <= bytecode.IfAcmpne || op == bytecode.Ifnull || op == bytecode.Ifnonnull
+}

@@ -1,0 +1,221 @@
+package interp
+
+import (
+	"fmt"
+
+	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A runner is the outer loop of one call from Go. Its steps return the instruction to go on with, in the thread's newest
+// frame; or an error that has reached that frame; or neither, once base is popped and the outcome is set.
+type runner struct {
+	*Interpreter
+	t    *vmiface.Thread
+	base *vmiface.Frame
+
+	result vmiface.Value
+	err    error
+}
+
+func (r *runner) run(in *instr, err error) (vmiface.Value, error) {
+	thread, limit := address(r.t.Address()), address(r.t.StackLimit())
+	for {
+		for err != nil {
+			in, err = r.unwind(err)
+		}
+		if in == nil {
+			return r.result, r.err
+		}
+		var f address
+		in, f = execute(in, addressOf(r.t.Frame()), thread, limit)
+		r.t.SetFrame(f.frame())
+		f.frame().SetPC(int(in.pc))
+		in, err = r.step(in, f)
+	}
+}
+
+// begin starts on a frame that has just been pushed.
+func (r *runner) begin(m *vmiface.Method) (*instr, error) {
+	code, err := r.methodOf(m).translated()
+	if err != nil {
+		return r.abandon(err)
+	}
+	return code.header.instr().next(), r.t.Poll()
+}
+
+// abandon ends the newest frame, whose bytecode is at fault, without a look at its handlers.
+func (r *runner) abandon(cause error) (*instr, error) {
+	f := r.t.Frame()
+	m := r.t.MethodOf(f)
+	r.t.PopFrame(f)
+	return r.finish(f, 0, 0, r.reject(r.t, m, cause))
+}
+
+// enter goes on at a position of the newest frame, which has the JVM's form.
+func (r *runner) enter(pc int) (*instr, error) {
+	in, err := r.current().entry(pc)
+	if err != nil {
+		return r.abandon(err)
+	}
+	return in, nil
+}
+
+func (r *runner) current() *method {
+	if m := r.methods.Get(r.t.Frame().MethodIndex()); m != nil {
+		return m
+	}
+	return r.methodOf(r.t.MethodOf(r.t.Frame()))
+}
+
+func (r *runner) resume(how vmiface.Resumption) (*instr, error) {
+	switch how.Action {
+	case vmiface.Throw:
+		return nil, vmiface.ErrThrown
+	case vmiface.Return:
+		return r.proceed(how.Result)
+	}
+	return r.enter(r.t.Frame().PC())
+}
+
+// proceed goes on in the newest frame, which has the JVM's form, as if its instruction had just given a result.
+func (r *runner) proceed(result vmiface.Value) (*instr, error) {
+	f, m := r.t.Frame(), r.current()
+	b, i, err := m.instrAt(f.PC())
+	if err == nil && !b.instrs[i].Op.FallsThrough() {
+		err = fmt.Errorf("nothing returns to %v at %d", b.instrs[i].Op, f.PC())
+	}
+	if err != nil {
+		return r.abandon(err)
+	}
+	if slots := b.resultSlots(i); slots > 0 {
+		f.Slots()[m.MaxLocals()+b.depths[i+1]-slots] = result
+	}
+	return r.enter(b.instrs[i].Next)
+}
+
+// finish gives the outcome of a popped frame, which had this return link, to its caller.
+func (r *runner) finish(popped *vmiface.Frame, link address, result vmiface.Value, err error) (*instr, error) {
+	switch {
+	case popped == r.base:
+		r.result, r.err = result, err
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case link == 0:
+		return r.proceed(result)
+	}
+	call := (r.classBase() + link).instr()
+	*addressOf(r.t.Frame()).value(call.a) = result
+	return call.next(), nil
+}
+
+func (r *runner) classBase() address { return address(r.t.Address()).ref(layout.ThreadClassBase) }
+
+// leave returns from the newest frame.
+func (r *runner) leave(f address, result vmiface.Value) (*instr, error) {
+	if !r.isBalanced(f.frame()) {
+		return nil, r.raise(vmiface.IllegalMonitorState)
+	}
+	r.t.PopFrame(f.frame())
+	return r.finish(f.frame(), f.unsigned(returnLink), result, nil)
+}
+
+// isBalanced reports whether a frame holds just what it held as its method began.
+func (r *runner) isBalanced(f *vmiface.Frame) bool {
+	if !r.t.MethodOf(f).Access().Has(vmiface.Synchronized) {
+		return f.Monitors() == 0
+	}
+	return f.Monitors() == 1 && r.t.Holds(addressOf(f).value(layout.FrameSyncObject).Ref())
+}
+
+func (r *runner) raise(kind vmiface.FaultKind) error { return r.t.Raise(vmiface.Fault{Kind: kind}) }
+
+// unwind takes an error that has reached the newest frame to a handler, or else out of that frame.
+func (r *runner) unwind(err error) (*instr, error) {
+	f := r.t.Frame()
+	if err == vmiface.ErrThrown {
+		m := r.t.MethodOf(f)
+		if r.config.Policy != nil {
+			// With no room for a profile, compiled code finds out for itself.
+			if p, err := m.StartProfile(nil); err == nil {
+				p.RecordTrap(f.PC(), vmiface.TrapException)
+			}
+		}
+		var target int
+		if target, err = r.findHandler(m, f.PC()); err == nil {
+			return r.catch(m, target)
+		}
+		if err == vmiface.ErrThrown && !r.isBalanced(f) {
+			r.t.Catch()
+			err = r.raise(vmiface.IllegalMonitorState)
+		}
+	}
+	r.t.PopFrame(f)
+	return r.finish(f, 0, 0, err)
+}
+
+// findHandler returns where a method catches the pending exception, or else the error that goes on.
+func (r *runner) findHandler(m *vmiface.Method, pc int) (int, error) {
+	for _, h := range m.Handlers() {
+		if pc < h.Start || pc >= h.End {
+			continue
+		}
+		if h.CatchType == 0 {
+			return h.Target, nil
+		}
+		switch class, err := r.catchType(m.Class().Pool(), h.CatchType); {
+		case err == vmiface.ErrThrown: // the linkage error takes the exception's place
+		case err != nil:
+			return 0, err
+		case class != nil && r.t.Runtime().ClassOf(r.t.Pending()).IsSubtypeOf(class):
+			return h.Target, nil
+		}
+	}
+	return 0, vmiface.ErrThrown
+}
+
+func (r *runner) catchType(pool vmiface.Pool, index int) (*vmiface.Class, error) {
+	if link, ok := pool.Resolved(index); ok {
+		return link.Class, nil
+	}
+	defer r.t.Release(r.t.Mark())
+	exception := r.t.Catch()
+	if err := r.t.Save(exception); err != nil {
+		return nil, err
+	}
+	link, err := pool.Resolve(r.t, index)
+	if err == nil {
+		_ = r.t.Throw(exception) // always ErrThrown
+	}
+	return link.Class, err
+}
+
+// catch hands the pending exception to a handler. That is a sync point, because a handler may close a loop.
+func (r *runner) catch(m *vmiface.Method, target int) (*instr, error) {
+	exception, f := r.t.Catch(), r.t.Frame()
+	in, err := r.current().entry(target)
+	if err != nil {
+		return r.abandon(err)
+	}
+	f.Slots()[m.MaxLocals()] = exception.Value()
+	f.SetPC(target)
+	return in, r.t.Poll()
+}
+
+// ret returns from a subroutine. Nothing but a verifier vouches for the local, so it is checked here.
+func (r *runner) ret(f address, local offset) (*instr, error) {
+	m, target := r.current(), int(f.int(local))-layout.JsrPCOffset
+	b, from, err := m.instrAt(f.frame().PC())
+	if err != nil {
+		return r.abandon(err)
+	}
+	if to, found := b.find(target); !found || b.depths[to] != b.depths[from] {
+		return r.abandon(fmt.Errorf("ret at %d has no position to return to with its stack", f.frame().PC()))
+	}
+	f.frame().SetPC(target)
+	if err := r.t.Poll(); err != nil {
+		return nil, err
+	}
+	return r.enter(target)
+}

@@ -1,0 +1,380 @@
+package interp
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A translator makes one pass over a method's bytecode, or over a stretch of it, keeping track of the operand stack.
+type translator struct {
+	*body
+	m       *method
+	profile *vmiface.Profile // nil if nothing is counted
+	main    *code            // the method's own translation, if this is a detour into it
+	entries []uint32
+
+	i  int // the current instruction
+	pc uint16
+	// The stack has settled slots that hold their values, and above them the deferred ones.
+	settled  int
+	deferred []operand
+
+	out   []instr
+	fixed int // the instructions of out that must stay as they are
+	edges []edge
+	jumps []jump
+	err   error
+}
+
+func translateMethod(m *method, b *body) (*code, error) {
+	t := &translator{body: b, m: m, entries: make([]uint32, len(m.Bytecode())), out: make([]instr, 0, len(b.instrs)+4)}
+	t.emit(instr{op: opHeader, a: slotAt(m.MaxLocals() + m.MaxStack())})
+	if m.profiled {
+		if t.profile, t.err = m.StartProfile(b.profiled); t.err != nil {
+			return nil, t.err
+		}
+		t.emit(instr{op: opCountCall, k: uint64(addressOf(&t.profile.Calls))})
+	}
+	if m.Access().Has(vmiface.Synchronized) {
+		t.emit(instr{op: opSynchronize})
+	}
+	for ; t.i < len(t.instrs); t.i++ {
+		if t.depths[t.i] >= 0 {
+			t.step()
+		}
+	}
+	header, err := t.install()
+	return &code{header, t.entries, make([]atomic.Pointer[vmiface.Link], b.sites[len(b.instrs)])}, err
+}
+
+// translateDetour translates from an instruction that has no entry, up to one that has.
+func translateDetour(m *method, b *body, main *code, from int) (*instr, error) {
+	t := &translator{body: b, m: m, main: main, entries: main.entries, i: from, settled: b.depths[from]}
+	if m.profiled {
+		t.profile = m.Profile()
+	}
+	for t.step(); t.instrs[t.i].Op.FallsThrough(); t.step() {
+		t.i++
+		if pc := t.instrs[t.i].PC; t.entries[pc] != 0 {
+			t.settle()
+			t.jump(opGoto, pc)
+			break
+		}
+	}
+	first, err := t.install()
+	return first.instr(), err
+}
+
+// install copies the instructions to their place, with the targets of their jumps.
+func (t *translator) install() (address, error) {
+	t.finishEdges()
+	if t.err != nil {
+		return 0, t.err
+	}
+	reserved, err := t.m.Class().Reserve(len(t.out) * int(instrSize))
+	if err != nil {
+		return 0, err
+	}
+	at, main := address(reserved), t.main
+	if main == nil {
+		main = &code{header: at, entries: t.entries}
+	}
+	for _, j := range t.jumps {
+		t.out[j.from].k = uint64(main.entry(j.target).address())
+	}
+	copy(at.instrs(len(t.out)), t.out)
+	return at, nil
+}
+
+func (t *translator) emit(in instr) {
+	in.pc = t.pc
+	t.out = append(t.out, in)
+}
+
+// last returns the newest instruction, if nothing enters the code after it.
+func (t *translator) last() *instr {
+	if len(t.out) == t.fixed {
+		return nil
+	}
+	return &t.out[len(t.out)-1]
+}
+
+// step translates the current instruction, and any that it absorbs.
+func (t *translator) step() {
+	in := &t.instrs[t.i]
+	t.pc = uint16(in.PC)
+	if t.joins[in.PC] || needsFrame(in.Op) || len(t.deferred) > maxDeferred {
+		t.settle()
+	}
+	if len(t.deferred) == 0 {
+		t.settled = t.depths[t.i]
+		if t.main == nil {
+			t.entries[in.PC], t.fixed = uint32(len(t.out)), len(t.out)
+		}
+	}
+	t.translate(in)
+	if !in.Op.FallsThrough() {
+		t.deferred = t.deferred[:0]
+	}
+}
+
+// needsFrame reports whether an instruction reads its operands as a row, or is one at which collections commonly happen.
+func needsFrame(op bytecode.Op) bool {
+	return isCall(op) || op == bytecode.New || op == bytecode.Multianewarray
+}
+
+func (t *translator) translate(in *bytecode.Instr) {
+	switch op := in.Op; op {
+	case bytecode.Nop:
+	case bytecode.AconstNull:
+		t.pushConstant(0, 1)
+	case bytecode.Sipush:
+		t.pushConstant(uint64(uint32(in.Value)), 1)
+	case bytecode.Lconst0, bytecode.Lconst1:
+		t.pushConstant(uint64(op-bytecode.Lconst0), 2)
+	case bytecode.Fconst0, bytecode.Fconst1, bytecode.Fconst2:
+		t.pushConstant(uint64(math.Float32bits(float32(op-bytecode.Fconst0))), 1)
+	case bytecode.Dconst0, bytecode.Dconst1:
+		t.pushConstant(math.Float64bits(float64(op-bytecode.Dconst0)), 2)
+	case bytecode.Ldc, bytecode.Ldc2W:
+		t.loadConstant(in)
+
+	case bytecode.Iload, bytecode.Lload, bytecode.Fload, bytecode.Dload, bytecode.Aload:
+		t.push(operand{at: slotAt(in.Index)}, localSlots(op))
+	case bytecode.Istore, bytecode.Lstore, bytecode.Fstore, bytecode.Dstore, bytecode.Astore:
+		v := t.pop(localSlots(op))
+		t.move(t.overwrite(in.Index), v)
+	case bytecode.Iinc:
+		t.increment(in)
+
+	case bytecode.Pop:
+		t.pop(1)
+	case bytecode.Pop2:
+		t.pop(2)
+	case bytecode.Dup:
+		t.duplicate(1)
+	case bytecode.Dup2:
+		t.duplicate(2)
+	case bytecode.DupX1, bytecode.DupX2:
+		t.duplicateDown(1, int(op-bytecode.Dup))
+	case bytecode.Dup2X1, bytecode.Dup2X2:
+		t.duplicateDown(2, int(op-bytecode.Dup2))
+	case bytecode.Swap:
+		t.settle()
+		t.emit(instr{op: opSwap, a: t.peek(0).at, b: t.peek(1).at})
+
+	case bytecode.Bastore:
+		t.storeElement(opStoreByte, 1)
+	case bytecode.Castore, bytecode.Sastore:
+		t.storeElement(opStore16, 1)
+	case bytecode.Iastore, bytecode.Fastore:
+		t.storeElement(opStore32, 1)
+	case bytecode.Lastore, bytecode.Dastore:
+		t.storeElement(opStore64, 2)
+	case bytecode.Aastore:
+		t.storeElement(opStoreRef, 1)
+	case bytecode.Getstatic, bytecode.Putstatic, bytecode.Getfield, bytecode.Putfield:
+		t.accessField(in)
+
+	case bytecode.New:
+		t.linked(instr{op: opNew}, 1)
+	case bytecode.Newarray, bytecode.Anewarray:
+		t.linked(instr{op: opNewArray, b: t.popSlot(1)}, 1)
+	case bytecode.Multianewarray:
+		t.linked(instr{op: opMultiNewArray, n: uint8(in.Value), b: t.pop(int(in.Value)).at}, 1)
+	case bytecode.Checkcast:
+		v := t.pop(1)
+		t.linked(instr{op: opCheckcast, b: t.see(opSee, t.slot(v))}, 0)
+		t.push(v, 1)
+	case bytecode.Instanceof:
+		t.linked(instr{op: opInstanceof, b: t.see(opSee, t.popSlot(1))}, 1)
+	case bytecode.Monitorenter:
+		t.emit(instr{op: opMonitorEnter, b: t.popSlot(1)})
+	case bytecode.Monitorexit:
+		t.emit(instr{op: opMonitorExit, b: t.popSlot(1)})
+	case bytecode.Athrow:
+		t.emit(instr{op: opThrow, b: t.popSlot(1)})
+
+	case bytecode.Invokevirtual, bytecode.Invokespecial, bytecode.Invokestatic, bytecode.Invokeinterface, bytecode.Invokedynamic:
+		t.call(op)
+	case bytecode.Ireturn, bytecode.Freturn, bytecode.Areturn:
+		t.leave(1)
+	case bytecode.Lreturn, bytecode.Dreturn:
+		t.leave(2)
+	case bytecode.Return:
+		t.leave(0)
+
+	case bytecode.Goto:
+		t.settle()
+		t.goTo(in.PC, in.Target)
+	case bytecode.Jsr:
+		t.pushConstant(uint64(layout.JsrPCOffset+in.Next), 1)
+		t.settle()
+		t.goTo(in.PC, in.Target)
+	case bytecode.Ret:
+		t.settle()
+		t.emit(instr{op: opRet, b: slotAt(in.Index)})
+	case bytecode.Lookupswitch:
+		t.branchByKey(in)
+	default:
+		switch {
+		case isConditional(op):
+			t.branch(in)
+		case t.compareAndBranch(in):
+		case pure[op].result != 0:
+			t.compute(op)
+		default:
+			t.err = fmt.Errorf("%v at %d is no instruction", op, in.PC)
+		}
+	}
+}
+
+// linked emits an instruction that has a site, with its result of so many slots.
+func (t *translator) linked(in instr, resultSlots int) {
+	in.c = offset(t.sites[t.i])
+	if resultSlots > 0 {
+		in.a = t.result(resultSlots)
+	}
+	t.emit(in)
+}
+
+func (t *translator) loadConstant(in *bytecode.Instr) {
+	switch entry, slots := t.pool.Entry(in.Index), t.resultSlots(t.i); {
+	case slots == 1 && (entry.Tag == vmiface.TagInteger || entry.Tag == vmiface.TagFloat):
+		t.pushConstant(uint64(uint32(entry.Value)), 1)
+	case slots == 2 && (entry.Tag == vmiface.TagLong || entry.Tag == vmiface.TagDouble):
+		t.pushConstant(uint64(entry.Value), 2)
+	default:
+		t.linked(instr{op: opLdc}, slots)
+	}
+}
+
+func (t *translator) increment(in *bytecode.Instr) {
+	local := t.overwrite(in.Index)
+	next := &t.instrs[t.i+1]
+	if next.Op == bytecode.Goto && next.Target <= next.PC && t.depth() == 0 && t.profile == nil {
+		t.emit(instr{op: opIncLoop, a: local, b: offset(in.Value)})
+		return
+	}
+	t.emit(instr{op: opIaddK, a: local, b: local, k: uint64(uint32(in.Value))})
+}
+
+func (t *translator) storeElement(op op, slots int) {
+	out := instr{op: op, a: t.popSlot(slots), c: t.popSlot(1), b: t.popSlot(1)}
+	if op == opStoreRef {
+		t.see(opSee, out.a)
+	}
+	t.emit(out)
+}
+
+func (t *translator) accessField(in *bytecode.Instr) {
+	descriptor := t.descriptor(in.Index)
+	get, put := opGet64, opPutRef
+	switch descriptor {
+	case "Z":
+		get, put = opGetByte, opPutBoolean
+	case "B":
+		get, put = opGetByte, opPutByte
+	case "C":
+		get, put = opGetChar, opPut16
+	case "S":
+		get, put = opGetShort, opPut16
+	case "I", "F":
+		get, put = opGet32, opPut32
+	case "J", "D":
+		put = opPut64
+	}
+	switch slots := bytecode.Slots(descriptor); in.Op {
+	case bytecode.Getfield:
+		t.linked(instr{op: get, b: t.popSlot(1)}, slots)
+	case bytecode.Putfield:
+		t.linked(instr{op: put, a: t.popSlot(slots), b: t.popSlot(1)}, 0)
+	case bytecode.Getstatic:
+		t.linked(instr{op: get, b: heapBase}, slots)
+	default:
+		if put == opPutRef {
+			put = opPutStaticRef // the barrier needs the holder itself
+		}
+		t.linked(instr{op: put, a: t.popSlot(slots), b: heapBase}, 0)
+	}
+}
+
+func (t *translator) call(op bytecode.Op) {
+	n := t.argSlots(t.i)
+	t.settled -= n
+	// Every return writes a result. With no use for it, that goes above the stack, at worst into the frame that just ended.
+	out := instr{op: opCall, n: uint8(n), a: t.top(), b: t.top()}
+	if op == bytecode.Invokestatic || op == bytecode.Invokedynamic {
+		out.op = opCallStatic
+	}
+	if op == bytecode.Invokevirtual || op == bytecode.Invokeinterface {
+		t.see(opSeeCall, out.b)
+	} else if site := t.site(); site != nil {
+		t.count(&site.Counts[0])
+	}
+	t.linked(out, t.resultSlots(t.i))
+}
+
+func (t *translator) leave(slots int) {
+	if slots == 0 {
+		if !storesStayInOrder && t.m.Name() == "<init>" && slices.ContainsFunc(t.m.Class().Fields(), isFinalInstanceField) {
+			t.emit(instr{op: opFence})
+		}
+		t.emit(instr{op: opReturnK})
+		return
+	}
+	v := t.pop(slots)
+	narrow := instr{op: opAndK, a: t.top(), b: v.at}
+	switch t.m.Result() {
+	case vmiface.Boolean:
+		narrow.k, v.k = 1, v.k&1
+	case vmiface.Char:
+		narrow.k, v.k = math.MaxUint16, v.k&math.MaxUint16
+	case vmiface.Byte:
+		narrow.op, v.k = opI2b, uint64(uint32(int8(v.k)))
+	case vmiface.Short:
+		narrow.op, v.k = opI2s, uint64(uint32(int16(v.k)))
+	default:
+		narrow.op = opMove
+	}
+	if v.constant {
+		t.emit(instr{op: opReturnK, k: v.k})
+		return
+	}
+	if narrow.op != opMove {
+		t.emit(narrow)
+		v.at = narrow.a
+	}
+	t.emit(instr{op: opReturn, b: v.at})
+}
+
+func isFinalInstanceField(f *vmiface.Field) bool {
+	return f.Access().Has(vmiface.Final) && !f.Access().Has(vmiface.Static)
+}
+
+// site returns the counts of the current instruction, or nil if nothing is counted.
+func (t *translator) site() *vmiface.SiteCounts {
+	if t.profile == nil {
+		return nil
+	}
+	i, _ := slices.BinarySearch(t.profiled, int32(t.instrs[t.i].PC))
+	return &t.profile.Sites()[i]
+}
+
+func (t *translator) count(counter *uint32) {
+	t.emit(instr{op: opCount, k: uint64(addressOf(counter))})
+}
+
+// see has the object in a slot counted, and returns the slot.
+func (t *translator) see(op op, slot offset) offset {
+	if site := t.site(); site != nil {
+		t.emit(instr{op: op, b: slot, k: uint64(addressOf(site))})
+	}
+	return slot
+}
