@@ -1,0 +1,98 @@
+package frontend
+
+import (
+	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/internal/jit/ssa"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// The inlining policy. Sizes are bytes of bytecode; frequencies are calls for each call of the root.
+const (
+	trivialSize = 12 // no larger than the call
+	smallSize   = 40
+	hotSize     = 350
+
+	warmFrequency = 0.002
+	hotFrequency  = 0.1
+
+	maxDepth     = 16
+	maxRecursion = 1 // copies of a method inside itself
+	// The function's size, in values, at which inlining stops; trivial methods go on for longer.
+	valueBudget, trivialBudget = 4000, 12000
+	// bigCode is the size of machine code from which a method that has its own is called rather than copied.
+	bigCode = 3000
+)
+
+// callFrequency estimates how often the current call runs.
+func (b *builder) callFrequency() float64 {
+	s := b.scope
+	if !s.hasRun() {
+		return s.frequency * warmFrequency
+	}
+	return s.frequency * objectsSeen(s.profile.At(b.in.PC)) / float64(max(s.profile.Calls, 1))
+}
+
+func (b *builder) shouldInline(m *vmiface.Method, frequency float64) bool {
+	size, copies := len(m.Bytecode()), 0
+	for s := b.scope; s != nil; s = s.caller {
+		if s.Method == m {
+			copies++
+		}
+	}
+	forced := m.Traits().Has(vmiface.AlwaysInline)
+	switch code := m.Code(); {
+	case size == 0, m.Traits().Has(vmiface.NeverInline), b.NumValues() > trivialBudget, b.scope.depth > 4*maxDepth:
+		return false
+	case forced:
+	case copies > maxRecursion:
+		return false
+	case size <= trivialSize:
+	case b.scope.depth >= maxDepth, b.NumValues() > valueBudget, isThrowable(m.Class()):
+		return false
+	case size <= smallSize && frequency >= warmFrequency:
+	case size > hotSize, frequency < hotFrequency, code != nil && code.Size() > bigCode:
+		return false
+	}
+	callee := b.analyze(m)
+	return !callee.hasSubroutines && (forced || callee.hasRun() || callee.isLinked())
+}
+
+// isThrowable finds the classes whose methods cost so much that inlining them gains nothing.
+func isThrowable(c *vmiface.Class) bool {
+	for c.Depth() > 1 {
+		c = c.Super()
+	}
+	return c.Name() == "java/lang/Throwable"
+}
+
+// isLinked reports whether no instruction would have to leave linking to the interpreter.
+func (m *method) isLinked() bool {
+	pool := m.Class().Pool()
+	for _, in := range m.instrs {
+		switch op := in.Op; {
+		case op == bytecode.Ldc && numberKind(pool.Entry(in.Index).Tag) == vmiface.Void,
+			op >= bytecode.Getstatic && op <= bytecode.Anewarray,
+			op == bytecode.Checkcast, op == bytecode.Instanceof, op == bytecode.Multianewarray:
+			if _, ok := pool.LinkedSite(m.Method, in.PC); !ok {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (b *builder) inline(m *vmiface.Method, args []*ssa.Value, frequency float64) *ssa.Value {
+	caller, frame, in, height, before := b.scope, b.frame, b.in, b.height, b.before
+	if !m.Access().Has(vmiface.Static) && !m.Class().IsInterface() {
+		b.note(args[0], refType{nonNull: true, class: m.Class()})
+	}
+	callee := newScope(b.analyze(m), caller, frequency)
+	callee.callerFrame, callee.callerState = frame, b.stateDuring()
+	b.scope = callee
+	b.enterMethod(args)
+	b.run()
+	b.scope, b.frame = caller, frame
+	b.begin(in)
+	b.height, b.before = height, before
+	return b.joinValues(callee.returns)
+}

@@ -1,0 +1,110 @@
+package opt
+
+import "github.com/jitvm/jitvm/internal/jit/ssa"
+
+// number walks the blocks in reverse postorder and drops what is known already: a computation that a dominating one has
+// made, a check that dominating conditions imply, a load whose value was loaded or stored before. Doing all at once
+// lets each feed the others.
+func number(f *ssa.Func) bool {
+	n := numbering{
+		values: make(map[expression]*ssa.Value, f.NumValues()/2), facts: newFacts(f), memory: newMemory(f),
+	}
+	cut := false
+	for _, b := range f.Blocks {
+		n.facts.enter(b)
+		n.memory.enter(b)
+		for _, phi := range b.Phis {
+			if only := soleInput(phi); only != nil {
+				phi.Replace(only)
+			}
+		}
+		n.failed = nil
+		b.Rewrite(func(v *ssa.Value) *ssa.Value { return n.visit(b, v) })
+		if n.failed != nil {
+			cutAt(b, n.failed)
+			cut = true
+		} else if len(b.Preds) > 0 || b.Index == 0 {
+			cut = foldBranch(b, n.facts.decide) || cut
+		}
+		n.memory.apply(b.End)
+		n.memory.leave(b)
+	}
+	if cut {
+		settle(f)
+		simplify(f)
+	}
+	return true
+}
+
+// renumber cleans up after the loop passes.
+func renumber(f *ssa.Func) bool { return len(f.Loops) > 0 && number(f) }
+
+type numbering struct {
+	values map[expression]*ssa.Value
+	facts  *facts
+	memory *memory
+	failed *ssa.Value // the block's first guard that can never hold
+}
+
+type expression struct {
+	aux  int64
+	args [4]ssa.ID
+	kind [4]uint8
+}
+
+func (n *numbering) visit(b *ssa.Block, v *ssa.Value) *ssa.Value {
+	switch {
+	case v.Op == ssa.Guard:
+		truth := n.facts.decide(v)
+		if truth == ssa.True {
+			return nil
+		}
+		if truth == ssa.False && n.failed == nil {
+			n.failed = v
+		}
+		n.facts.add(v.Cond, v.Args[0], v.Args[1])
+		return b.Append(v)
+	case v.Op == ssa.Set || v.Op == ssa.Select:
+		if truth := n.facts.decide(v); truth != ssa.Unknown && v.Op == ssa.Set {
+			return b.Func.Int(int(truth+1) / 2)
+		} else if truth != ssa.Unknown {
+			return v.Args[2+(1-truth)/2]
+		}
+	case v.Op == ssa.LoadField || v.Op == ssa.LoadElem:
+		if known := n.memory.find(v); known != nil {
+			return known
+		}
+	}
+	if result := b.Emit(v); result != v {
+		return result
+	}
+	if !v.Op.IsPure() {
+		n.memory.apply(v)
+		return v
+	}
+	key := expression{aux: v.Aux, kind: [4]uint8{uint8(v.Op), uint8(v.Type), uint8(v.Cond), uint8(v.Kind)}}
+	for i, arg := range v.Args {
+		key.args[i] = arg.ID + 1
+	}
+	if v.Op.IsCommutative() && key.args[0] > key.args[1] {
+		key.args[0], key.args[1] = key.args[1], key.args[0]
+	}
+	if same := n.values[key]; same != nil && same.Block.Dominates(b) {
+		b.Values = b.Values[:len(b.Values)-1]
+		return same
+	}
+	n.values[key] = v
+	return v
+}
+
+// cutAt ends a block at a guard that always fails.
+func cutAt(b *ssa.Block, guard *ssa.Value) {
+	for i, v := range b.Values {
+		if v == guard {
+			b.Values = b.Values[:i]
+			break
+		}
+	}
+	guard.Op, guard.Args = ssa.Deopt, nil
+	b.Redirect(guard)
+}

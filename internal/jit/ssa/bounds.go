@@ -1,0 +1,189 @@
+package ssa
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A Range is the integers from Lo to Hi inclusive.
+type Range struct{ Lo, Hi int64 }
+
+// Within reports whether the range lies between lo and hi.
+func (r Range) Within(lo, hi int64) bool { return lo <= r.Lo && r.Hi <= hi }
+
+// Intersect returns what lies in both ranges.
+func (r Range) Intersect(other Range) Range { return Range{max(r.Lo, other.Lo), min(r.Hi, other.Hi)} }
+
+// RangeOf returns all values of a kind.
+func RangeOf(k vmiface.Kind) Range {
+	switch k {
+	case vmiface.Boolean:
+		return Range{0, 1}
+	case vmiface.Byte:
+		return Range{math.MinInt8, math.MaxInt8}
+	case vmiface.Char:
+		return Range{0, math.MaxUint16}
+	case vmiface.Short:
+		return Range{math.MinInt16, math.MaxInt16}
+	case vmiface.Int:
+		return Range{math.MinInt32, math.MaxInt32}
+	}
+	return Range{math.MinInt64, math.MaxInt64}
+}
+
+// Bounds returns a range that holds an integer wherever it is used.
+func Bounds(v *Value) Range { return bounds(v, 3) }
+
+func bounds(v *Value, depth int) Range {
+	v = v.Resolved()
+	if v.Op == Const {
+		return Range{v.Aux, v.Aux}
+	}
+	all := RangeOf(vmiface.Long)
+	if v.Type == Int {
+		all = RangeOf(vmiface.Int)
+	}
+	if depth > 0 {
+		if r, ok := derive(v, all, depth-1); ok && r.Within(all.Lo, all.Hi) {
+			all = r
+		}
+	}
+	if v.Has(NonNegative) {
+		all.Lo = max(all.Lo, 0)
+	}
+	return all
+}
+
+// derive returns the range of the mathematical result. The caller drops it if the operation may wrap.
+func derive(v *Value, all Range, depth int) (r Range, ok bool) {
+	arg := func(i int) Range { return bounds(v.Args[i], depth) }
+	small := func(r Range) bool { return r.Within(math.MinInt32, math.MaxInt32) }
+	switch v.Op {
+	case Length:
+		return Range{0, vmiface.MaxArrayLength}, true
+	case LoadField, LoadElem, LoadAny, Narrow, Call:
+		if v.Has(Unsigned) {
+			return Range{0, math.MaxUint8}, true
+		}
+		return RangeOf(v.Kind), true
+	case Phi:
+		if v.Has(Open) || len(v.Args) > 3 {
+			return all, false
+		}
+		r = Range{all.Hi, all.Lo}
+		for i := range v.Args {
+			x := bounds(v.Args[i], min(depth, 1))
+			r = Range{min(r.Lo, x.Lo), max(r.Hi, x.Hi)}
+		}
+		return r, len(v.Args) > 0
+	case Set:
+		return Range{0, 1}, true
+	case Compare:
+		return Range{-1, 1}, true
+	case PopCount, LeadingZeros, TrailingZeros:
+		return Range{0, v.Type.Bits()}, true
+	case ZeroExtend:
+		return Range{0, math.MaxUint32}, true
+	case Convert:
+		return arg(0), !v.Args[0].Type.IsFloat()
+	case Add:
+		x, y := arg(0), arg(1)
+		return Range{x.Lo + y.Lo, x.Hi + y.Hi}, small(x) && small(y)
+	case Sub:
+		x, y := arg(0), arg(1)
+		return Range{x.Lo - y.Hi, x.Hi - y.Lo}, small(x) && small(y)
+	case And:
+		r = all
+		for _, x := range [...]Range{arg(0), arg(1)} {
+			if x.Lo >= 0 {
+				r = Range{0, min(r.Hi, x.Hi)}
+			}
+		}
+		return r, true
+	case Or, Xor:
+		x, y := arg(0), arg(1)
+		return Range{0, int64(uint64(1)<<bits.Len64(uint64(x.Hi|y.Hi)) - 1)}, x.Lo >= 0 && y.Lo >= 0
+	case Select:
+		x, y := arg(2), arg(3)
+		return Range{min(x.Lo, y.Lo), max(x.Hi, y.Hi)}, true
+	case Shl, Shr, Sar, Mul, Div, Rem:
+		if c := v.Args[1]; c.Op == Const {
+			return deriveByConst(v, arg(0), c.Aux)
+		}
+	}
+	return all, false
+}
+
+func deriveByConst(v *Value, x Range, c int64) (r Range, ok bool) {
+	count, small := c&(v.Type.Bits()-1), x.Within(math.MinInt32, math.MaxInt32)
+	switch {
+	case v.Op == Sar, v.Op == Shr && x.Lo >= 0:
+		return Range{x.Lo >> count, x.Hi >> count}, true
+	case v.Op == Shr:
+		return Range{0, int64(uint64(math.MaxUint64) >> (64 - v.Type.Bits() + count))}, count > 0
+	case v.Op == Shl:
+		return Range{x.Lo << count, x.Hi << count}, small && count < 32
+	case c <= 0:
+		return r, false
+	case v.Op == Mul:
+		return Range{x.Lo * c, x.Hi * c}, small && c <= math.MaxInt32
+	case v.Op == Div:
+		return Range{x.Lo / c, x.Hi / c}, true
+	case x.Lo >= 0:
+		return Range{0, c - 1}, true
+	}
+	return Range{1 - c, c - 1}, true
+}
+
+// A Truth is what is known of a condition.
+type Truth int8
+
+// The truths.
+const (
+	False   Truth = -1
+	Unknown Truth = 0
+	True    Truth = 1
+)
+
+// TruthOf converts a boolean.
+func TruthOf(b bool) Truth {
+	if b {
+		return True
+	}
+	return False
+}
+
+// CompareRanges decides an integer condition from the ranges of its arguments.
+func CompareRanges(cond Cond, x, y Range) Truth {
+	if cond&1 != 0 {
+		return -CompareRanges(cond.Not(), x, y)
+	}
+	switch cond {
+	case Gt, Above:
+		return CompareRanges(cond.Swap(), y, x)
+	case Eq:
+		if x.Hi < y.Lo || y.Hi < x.Lo {
+			return False
+		} else if x.Lo == x.Hi && y.Lo == y.Hi {
+			return True
+		}
+	case Below:
+		// Negative numbers keep their order, above all others.
+		if x.Lo >= 0 && y.Lo >= 0 || x.Hi < 0 && y.Hi < 0 {
+			return CompareRanges(Lt, x, y)
+		} else if x.Lo >= 0 && y.Hi < 0 {
+			return True
+		} else if x.Hi < 0 && y.Lo >= 0 {
+			return False
+		}
+	case Lt:
+		if x.Hi < y.Lo {
+			return True
+		} else if x.Lo >= y.Hi {
+			return False
+		}
+	}
+	return Unknown
+}

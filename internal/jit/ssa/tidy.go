@@ -1,0 +1,51 @@
+package ssa
+
+import "slices"
+
+// Tidy follows all replacements, drops the values that nothing needs, and counts the uses of the rest. The function must
+// have no unreachable block.
+func (f *Func) Tidy() {
+	f.tidies++
+	live := make([]bool, f.numValues)
+	var work []*Value
+	reach := func(v *Value) {
+		if !live[v.ID] {
+			live[v.ID], v.Uses = true, 0
+			work = append(work, v)
+		}
+	}
+	use := func(at **Value) {
+		*at = (*at).Resolved()
+		reach(*at)
+		(*at).Uses++
+	}
+	for _, b := range f.Blocks {
+		for v := range b.Each {
+			if v.ResolveArgs(); !v.removable() {
+				reach(v)
+			}
+		}
+	}
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		for i := range v.Args {
+			use(&v.Args[i])
+		}
+		for s := v.State; s != nil && s.tidied != f.tidies; s = s.Caller {
+			s.tidied = f.tidies
+			for i := range s.Slots {
+				use(&s.Slots[i].Value)
+			}
+		}
+		for _, object := range v.Objects {
+			for i := range object.Fields {
+				use(&object.Fields[i].Value)
+			}
+		}
+	}
+	dead := func(v *Value) bool { return !live[v.ID] }
+	for _, b := range f.Blocks {
+		b.Phis, b.Values = slices.DeleteFunc(b.Phis, dead), slices.DeleteFunc(b.Values, dead)
+	}
+}

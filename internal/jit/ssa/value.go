@@ -1,0 +1,171 @@
+// Package ssa is the optimizing compiler's intermediate representation: blocks of values in static single assignment
+// form, with the frame states that deoptimization needs.
+//
+// Values run in the order in which their block lists them, so effects need no edges. A check is a Guard, which does not
+// end its block, because failing leaves the compiled code for good. [Func.Check] lists the invariants.
+package ssa
+
+import "github.com/jitvm/jitvm/vmiface"
+
+// An ID numbers the values of a function densely.
+type ID int32
+
+// A Value is an operation and its result.
+type Value struct {
+	ID    ID
+	Op    Op
+	Type  Type
+	Cond  Cond
+	Kind  vmiface.Kind
+	Flags Flags
+	Uses  int32 // as of the last Tidy
+	Aux   int64
+	Args  []*Value
+	Block *Block
+
+	// Class is, for a reference, a class that it is an instance of unless it is null; nil if none is known.
+	Class  *vmiface.Class
+	Field  *vmiface.Field
+	Method *vmiface.Method
+
+	// State is where the interpreter takes over. Objects has the contents of the Virtual values that it reaches.
+	State   *State
+	Objects []Object
+
+	Origin vmiface.Position
+	args   [3]*Value
+}
+
+// Flags are things known of a value.
+type Flags uint16
+
+// The flags.
+const (
+	NonNull     Flags = 1 << iota
+	Exact             // Class is the object's own
+	NonNegative       //
+	Volatile          // the access stays where it is
+	NoBarrier         // the store needs no write barrier
+	Unsigned          // the byte is loaded without its sign
+	HeadsLoop         // the Poll is there for a back edge, not for the entry
+	Speculate         // checks may move in front of the loop that this Poll heads
+	Returns           // after this call the interpreter goes on past the instruction, instead of executing it
+	Open              // the phi has more arguments to come
+	Bytes             // the array is of bytes, not booleans
+)
+
+// Has reports whether the value has the flag.
+func (v *Value) Has(f Flags) bool { return v.Flags&f != 0 }
+
+// A State is an interpreted frame: the values of its live slots. States are shared, and never change once made, except
+// that Tidy follows replacements.
+type State struct {
+	vmiface.Position
+	Caller   *State
+	Monitors int
+	Slots    []Slot
+	tidied   int32
+}
+
+// A Slot is a live slot of a State.
+type Slot struct {
+	Index int32
+	Value *Value
+}
+
+// An Object is the content of a Virtual value at one place. What Fields leaves out is zero.
+type Object struct {
+	Identity *Value
+	Fields   []ObjectField
+}
+
+// An ObjectField is a field or an element of an Object.
+type ObjectField struct {
+	Offset int32
+	Kind   vmiface.Kind
+	Value  *Value
+}
+
+// EachStateValue visits what deoptimization at v needs: the slots, innermost frame first, then the objects' fields.
+func (v *Value) EachStateValue(visit func(*Value)) {
+	for s := v.State; s != nil; s = s.Caller {
+		for _, slot := range s.Slots {
+			visit(slot.Value)
+		}
+	}
+	for _, object := range v.Objects {
+		for _, field := range object.Fields {
+			visit(field.Value)
+		}
+	}
+}
+
+// Substitute returns the state with each value mapped, sharing the frames in which nothing changes.
+func (s *State) Substitute(mapping func(*Value) *Value) *State {
+	if s == nil {
+		return nil
+	}
+	result := s
+	own := func() {
+		if result == s {
+			result = &State{Position: s.Position, Caller: s.Caller, Monitors: s.Monitors, Slots: append([]Slot(nil), s.Slots...)}
+		}
+	}
+	if caller := s.Caller.Substitute(mapping); caller != s.Caller {
+		own()
+		result.Caller = caller
+	}
+	for i, slot := range s.Slots {
+		if mapped := mapping(slot.Value); mapped != slot.Value {
+			own()
+			result.Slots[i].Value = mapped
+		}
+	}
+	return result
+}
+
+// SetArgs replaces the arguments.
+func (v *Value) SetArgs(args ...*Value) { v.Args = append(v.args[:0], args...) }
+
+// Replace makes all uses of v mean by.
+func (v *Value) Replace(by *Value) {
+	v.Op, v.State, v.Objects = Copy, nil, nil
+	v.SetArgs(by)
+}
+
+// Resolved returns what stands for v after replacements.
+func (v *Value) Resolved() *Value {
+	for v.Op == Copy {
+		v = v.Args[0]
+	}
+	return v
+}
+
+// ResolveArgs follows replacements in the arguments.
+func (v *Value) ResolveArgs() {
+	for i, arg := range v.Args {
+		v.Args[i] = arg.Resolved()
+	}
+}
+
+// IsConst reports whether v is the integer or null constant c.
+func (v *Value) IsConst(c int64) bool { return v.Op == Const && v.Aux == c && !v.Type.IsFloat() }
+
+// IsAllocation reports whether v makes a new object.
+func (v *Value) IsAllocation() bool { return v.Op == New || v.Op == NewArray }
+
+// Offset splits an integer into a value and a constant that is added to it.
+func (v *Value) Offset() (*Value, int64) {
+	if v.Op == Add && v.Args[1].Op == Const {
+		return v.Args[0].Resolved(), v.Args[1].Aux
+	}
+	return v, 0
+}
+
+// removable reports whether nothing is lost with an unused v. A large array may be allocated for the error alone.
+func (v *Value) removable() bool {
+	if v.Op == NewArray {
+		return Bounds(v.Args[0]).Within(0, 1<<10)
+	}
+	return ops[v.Op].flags&removable != 0 && !v.Has(Volatile)
+}
