@@ -102,6 +102,8 @@ const (
 	MethodIndexShift = 16
 	// MethodClass holds the address of the declaring class's descriptor.
 	MethodClass = 24
+	// MethodHostWord holds a word that belongs to the Host, such as the address of its own form of the code. It starts as 0.
+	MethodHostWord = 32
 )
 
 // Link records, through which code resolves an instruction or a pool entry when it first runs.

@@ -12,12 +12,15 @@ const (
 	FramePCOrJumpBuffer = 16
 	// FrameOldIndex holds the 32-bit top of the saved-reference stack on entry.
 	FrameOldIndex = 24
-	// FramePosition holds the 32-bit bytecode position of a compiled frame, for stack traces.
+	// FramePosition holds the 32-bit bytecode position of a compiled frame, for stack traces. In an interpreted frame it
+	// belongs to the Host, and starts as 0.
 	FramePosition = 28
 	// FrameSavedMemArea holds the memory area in force on entry, which is always the heap.
 	FrameSavedMemArea = 32
 	// FrameSyncCount holds the 32-bit number of monitors that the frame holds, which unwinding releases.
 	FrameSyncCount = 40
+	// FrameBytes holds the 32-bit size of an interpreted frame, with its slots. The next one starts that much further on.
+	FrameBytes = 44
 	// FrameSyncObject holds the monitor of a synchronized method.
 	FrameSyncObject = 48
 	// FrameSizeWithoutSyncObject is the size of the record of a compiled method that is not synchronized.
@@ -30,9 +33,10 @@ const (
 
 // Jump buffers. No register survives a call, so a stack pointer and an address are the whole machine state.
 const (
-	JumpBufferSP   = 0
-	JumpBufferPC   = 8
-	JumpBufferSize = 16
+	JumpBufferSP        = 0
+	JumpBufferPC        = 8
+	JumpBufferSavedRefs = 16 // the 32-bit top of the saved-reference stack
+	JumpBufferSize      = 24
 )
 
 // Threads. Generated code finds its thread in the register asm.Thread.
@@ -89,8 +93,8 @@ const (
 
 	// ScratchWords is the number of words at ThreadScratch.
 	ScratchWords = 8
-	// MaxArgs is the number of words at ThreadArgs.
-	MaxArgs = 256
+	// MaxArgs is the number of words at ThreadArgs: enough for a class, a count and the lengths of 255 dimensions.
+	MaxArgs = 257
 	// NativeStackSlack is the number of bytes below ThreadNativeStackLimit that code may use unchecked.
 	NativeStackSlack = 4096
 )

@@ -61,15 +61,21 @@ func Publish(cache *codecache.Cache, a *asm.Assembler) (*asm.Code, asm.Addr, err
 	if err != nil {
 		return nil, 0, err
 	}
+	at, err := Place(cache, code)
+	return code, at, err
+}
+
+// Place is Publish for finished code.
+func Place(cache *codecache.Cache, code *asm.Code) (asm.Addr, error) {
 	at, err := cache.AllocPermanent(len(code.Bytes))
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	linked, err := code.Link(asm.Addr(at))
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
-	return code, asm.Addr(at), cache.Write(at, linked)
+	return asm.Addr(at), cache.Write(at, linked)
 }
 
 // EmitUpcall emits a tail jump to Go, for a routine that has no frame: the handler's result returns to its caller.

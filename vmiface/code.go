@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/jitvm/jitvm/asm"
-	"github.com/jitvm/jitvm/codecache"
 	"github.com/jitvm/jitvm/stubs"
 )
 
@@ -33,6 +32,7 @@ type Code struct {
 	constants   []Value
 	roots       []Ref
 	assumptions []Assumption
+	manual      bool // placed by hand, so that only FreeCode gives up its memory
 	state       atomic.Uint32
 }
 
@@ -108,28 +108,46 @@ func (rt *Runtime) install(req Request, c *Compilation, took time.Duration) (*Co
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", req.Method, errors.Join(err, cache.Free(at)))
 	}
-	rt.events.send(Event{Kind: Compiled, Request: req, Code: code, Took: took})
-	if replaced != nil {
-		replaced.Retire("replaced")
-	}
+	rt.announce(code, replaced, took)
 	return code, nil
 }
 
+func (rt *Runtime) announce(code, replaced *Code, took time.Duration) {
+	rt.events.send(Event{Kind: Compiled, Request: code.request, Code: code, Took: took})
+	if replaced != nil {
+		replaced.Retire("replaced")
+	}
+}
+
 func (rt *Runtime) check(req Request, c *Compilation) error {
-	host, _ := asm.Host()
 	switch {
 	case req.Method == nil || req.Method.class.rt != rt:
 		return errors.New("not a method of this runtime")
-	case c == nil || c.Code == nil || len(c.Code.Bytes) == 0:
-		return errors.New("no code")
-	case c.Code.Arch != host:
-		return fmt.Errorf("code for %v on %v", c.Code.Arch, host)
-	case c.FrameSize <= 0 || c.FrameSize%16 != 0:
-		return fmt.Errorf("frame size %d is not a positive multiple of 16", c.FrameSize)
+	case c == nil:
+		return errNoCode
 	case !slices.IsSortedFunc(c.Sites, func(a, b Site) int { return cmp.Compare(a.Offset, b.Offset) }):
 		return errors.New("sites are out of order")
 	case rt.resumer == nil && slices.ContainsFunc(c.Sites, func(s Site) bool { return s.State != nil }):
 		return errors.New("frame states need a Host that is a Resumer")
+	}
+	return cmp.Or(checkCode(c.Code), checkFrameSize(c.FrameSize))
+}
+
+var errNoCode = errors.New("no code")
+
+func checkCode(code *asm.Code) error {
+	if code == nil || len(code.Bytes) == 0 {
+		return errNoCode
+	}
+	if host, _ := asm.Host(); code.Arch != host {
+		return fmt.Errorf("code for %v on %v", code.Arch, host)
+	}
+	return nil
+}
+
+func checkFrameSize(size int) error {
+	if size <= 0 || size%16 != 0 {
+		return fmt.Errorf("frame size %d is not a positive multiple of 16", size)
 	}
 	return nil
 }
@@ -156,17 +174,23 @@ func (rt *Runtime) publish(code *Code) (replaced *Code, err error) {
 			a.class.dependents = append(slices.DeleteFunc(d, (*Code).dead), code)
 		}
 	}
+	return s.switchTo(code, entry), nil
+}
+
+// switchTo has calls reach the code, and returns what they reached before. mu is held.
+func (s *codeSpace) switchTo(code *Code, entry Addr) (replaced *Code) {
+	m := code.request.Method
 	s.lastID++
 	code.id = s.lastID
 	s.blocks[code.addr] = code
 	if code.request.OSR {
 		replaced = m.OSRCode(code.request.PC, code.request.Monitors)
 		m.osr.Store(new(append(m.osrCodeExcept(replaced), code)))
-		return replaced, nil
+		return replaced
 	}
 	replaced = m.compiled.Swap(code)
 	stubs.ToCompiled(m.Address(), code.addr, entry)
-	return replaced, nil
+	return replaced
 }
 
 func (m *Method) osrCodeExcept(unwanted *Code) []*Code {
@@ -215,101 +239,4 @@ func (c *Code) noteDeoptimization(at Position, trap Trap) {
 	if trap != 0 {
 		c.Retire(reason)
 	}
-}
-
-// Invalidate retires the code, and has each of its frames that has a frame state go on in the interpreter. It stops the
-// world: self is the calling thread if that is running, and otherwise nil.
-func (c *Code) Invalidate(self *Thread, reason string) { c.rt.invalidate(self, []*Code{c}, reason) }
-
-func (rt *Runtime) invalidate(self *Thread, codes []*Code, reason string) {
-	if rt.code.use() != nil {
-		return
-	}
-	defer rt.code.users.RUnlock()
-	deoptReturn := rt.code.native.Load().deoptReturn
-	rt.stopTheWorld(self, func() {
-		for _, c := range codes {
-			c.Retire(reason)
-			if c.state.CompareAndSwap(codeRetired, codeInvalid) {
-				rt.events.send(Event{Kind: Invalidated, Request: c.request, Code: c, Reason: reason})
-			}
-		}
-		for _, t := range rt.world.threads {
-			for f := range t.walk {
-				if f.site == nil || f.site.State == nil || f.patched || !f.code.dead() {
-					continue
-				}
-				if t.patched == nil {
-					t.patched = map[Addr]Addr{}
-				}
-				slot := stubs.ReturnAddress(f.sp)
-				t.patched[f.sp], *slot = *slot, deoptReturn
-			}
-		}
-	})
-}
-
-// Reclaim frees the retired code that no frame is in. It stops the world if there is any retired code: self is the calling
-// thread if that is running, and otherwise nil.
-func (rt *Runtime) Reclaim(self *Thread) error {
-	s := &rt.code
-	if err := s.use(); err != nil {
-		return err
-	}
-	defer s.users.RUnlock()
-	unused := map[*Code]bool{}
-	for _, c := range s.placed() {
-		if !c.InUse() {
-			unused[c] = true
-		}
-	}
-	if len(unused) == 0 {
-		return nil
-	}
-	var err error
-	rt.stopTheWorld(self, func() {
-		for _, t := range rt.world.threads {
-			for f := range t.walk {
-				delete(unused, f.code)
-			}
-		}
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for c := range unused {
-			if c.state.Swap(codeFreed) != codeFreed {
-				delete(s.blocks, c.addr)
-				err = errors.Join(err, s.native.Load().cache.Free(codecache.Addr(c.addr)))
-			}
-		}
-	})
-	return err
-}
-
-// InstalledCode returns the code that calls reach, oldest first.
-func (rt *Runtime) InstalledCode() []*Code {
-	all := slices.DeleteFunc(rt.code.placed(), func(c *Code) bool { return !c.InUse() })
-	slices.SortFunc(all, func(a, b *Code) int { return a.id - b.id })
-	return all
-}
-
-// Evict retires the coldest code, by its use counter, until that frees the given bytes; halves the other counters, so
-// that old use fades; and reclaims. It returns the number of methods retired. self is as for Reclaim.
-func (rt *Runtime) Evict(self *Thread, bytes int) (int, error) {
-	if err := rt.StartCode(); err != nil {
-		return 0, err
-	}
-	cache := rt.code.native.Load().cache
-	all, uses := rt.InstalledCode(), map[*Code]uint32{}
-	for _, c := range all {
-		// Code that was freed meanwhile has no counter to read or age.
-		uses[c], _ = cache.Counter(codecache.Addr(c.addr))
-		_ = cache.SetCounter(codecache.Addr(c.addr), uses[c]/2)
-	}
-	slices.SortStableFunc(all, func(a, b *Code) int { return cmp.Compare(uses[a], uses[b]) })
-	evicted := 0
-	for ; evicted < len(all) && bytes > 0; evicted++ {
-		all[evicted].Retire("evicted")
-		bytes -= all[evicted].size
-	}
-	return evicted, rt.Reclaim(self)
 }

@@ -27,6 +27,8 @@ type codeSpace struct {
 	entries     map[stubs.Signature]Addr
 	reverses    map[stubs.Signature]Addr
 	blocks      map[Addr]*Code // installed, or retired and not yet freed
+	manual      map[Addr]*manualBlock
+	callbacks   map[*Method]Addr
 	lastID      int
 }
 
@@ -77,6 +79,7 @@ func (s *codeSpace) start() error {
 		return s.startErr
 	}
 	s.entries, s.reverses, s.blocks = map[stubs.Signature]Addr{}, map[stubs.Signature]Addr{}, map[Addr]*Code{}
+	s.manual, s.callbacks = map[Addr]*manualBlock{}, map[*Method]Addr{}
 	for m := range s.rt.methods.All {
 		stubs.ToInterpreted(m.Address(), n.routines.Address(routine.CallUnlinked))
 	}
@@ -116,9 +119,10 @@ func (rt *Runtime) StartCode() error {
 	return err
 }
 
-// Routine returns the address of a helper routine, for asm.Assembler.CallNear. It is 0 if StartCode fails.
+// Routine returns the address of a helper routine, for asm.Assembler.CallNear. It is 0 if StartCode fails, or if there
+// is no such routine.
 func (rt *Runtime) Routine(id routine.ID) Addr {
-	if rt.code.start() != nil {
+	if id >= routine.Count || rt.closed.Load() || rt.code.start() != nil {
 		return 0
 	}
 	return rt.code.native.Load().routines.Address(id)

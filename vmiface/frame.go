@@ -1,6 +1,8 @@
 package vmiface
 
 import (
+	"slices"
+
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/view"
 	"github.com/jitvm/jitvm/layout"
@@ -26,7 +28,7 @@ func (t *Thread) pushFrame(m *Method) *Frame {
 	at, v := t.stackTop, t.v
 	f := mem.At[Frame](at)
 	f.v.Caller, f.v.Method, f.v.PCOrJumpBuffer, f.v.OldIndex = v.Frame, mem.Of(m.desc), 0, v.SavedRefsIndex
-	f.v.SavedMemArea, f.v.SyncCount, f.v.Size = v.MemArea, 0, uint32(m.frameSize)
+	f.v.Position, f.v.SavedMemArea, f.v.SyncCount, f.v.Size = 0, v.MemArea, 0, uint32(m.frameSize)
 	v.Frame, t.stackTop = at, at.Add(m.frameSize)
 	return f
 }
@@ -41,6 +43,16 @@ func (t *Thread) PopFrame(f *Frame) {
 
 // Frame returns the newest frame record, or nil.
 func (t *Thread) Frame() *Frame { return mem.At[Frame](t.v.Frame) }
+
+// SetFrame makes an interpreted frame the newest. It is for an interpreter that pushes and pops frames by itself, through
+// package layout and below StackLimit, and calls this before it uses the thread in any other way.
+func (t *Thread) SetFrame(f *Frame) { t.v.Frame, t.stackTop = mem.Of(f), mem.Of(f).Add(int(f.v.Size)) }
+
+// StackLimit returns the address that no interpreted frame may reach beyond.
+func (t *Thread) StackLimit() Addr { return Addr(t.stackLimit) }
+
+// Address returns the address of the thread's record, which generated code has in asm.Thread.
+func (t *Thread) Address() Addr { return Addr(mem.Of(t.v)) }
 
 // MethodOf returns a frame's method.
 func (t *Thread) MethodOf(f *Frame) *Method { return t.rt.methodAt(f.v.Method) }
@@ -88,7 +100,7 @@ func (t *Thread) EnterIn(f *Frame, object Ref) error {
 
 // ExitIn is Exit on behalf of a frame, which must have entered the monitor.
 func (t *Thread) ExitIn(f *Frame, object Ref) error {
-	if f.v.SyncCount == 0 && object != Null {
+	if held := t.heldMonitors(); object != Null && !slices.Contains(held[max(0, len(held)-f.Monitors()):], object) {
 		return t.Raise(Fault{Kind: IllegalMonitorState})
 	}
 	err := t.Exit(object)

@@ -89,6 +89,9 @@ func (f *Field) Address() Addr { return Addr(mem.Of(f.desc)) }
 // Offset returns the field's byte offset in an instance or, if it is static, in its class's mirror.
 func (f *Field) Offset() int { return int(f.desc.ByteOffset) }
 
+// WordIndex returns the index of the word that contains the field, counted like Offset.
+func (f *Field) WordIndex() int { return int(f.desc.WordIndex) }
+
 // Get reads the field of an object, which is ignored for a static field.
 func (f *Field) Get(object Ref) Value {
 	if f.access.Has(Volatile) {
@@ -200,11 +203,17 @@ func (m *Method) Index() uint32 { return m.desc.Index }
 // Address returns the address of the method's descriptor.
 func (m *Method) Address() Addr { return Addr(mem.Of(m.desc)) }
 
+// ClassAddress returns the address of the declaring class's descriptor.
+func (m *Method) ClassAddress() Addr { return Addr(m.desc.Class) }
+
 // Slot returns the method's slot in the virtual table or its interface's table, and -1 if it has none.
 func (m *Method) Slot() int { return m.slot }
 
 // Bytecode returns the method's code, or nil. The caller must not change it.
 func (m *Method) Bytecode() []byte { return m.code }
+
+// BytecodeSize returns the length of Bytecode.
+func (m *Method) BytecodeSize() int { return len(m.code) }
 
 // Handlers returns the exception table, or nil.
 func (m *Method) Handlers() []Handler { return m.handlers }

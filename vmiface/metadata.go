@@ -63,6 +63,16 @@ func allocMetadata[T any](rt *Runtime, loader LoaderID, n int) ([]T, error) {
 	return mem.Slice[T](at, n), nil
 }
 
+// Reserve returns zeroed, word-aligned memory that lasts as long as the class, for the Host's own use. Like the class
+// descriptors, it lies less than 2 GiB above the address at layout.ThreadClassBase.
+func (c *Class) Reserve(size int) (Addr, error) {
+	if size < 0 || size > metadataSize {
+		return 0, ErrMetadataFull
+	}
+	at, err := c.rt.metadata.alloc(c.loader, size)
+	return Addr(at), err
+}
+
 // NewLoader returns an id that no other loader of this runtime ever has.
 func (rt *Runtime) NewLoader() LoaderID {
 	rt.metadata.mu.Lock()

@@ -23,6 +23,9 @@ const (
 // Value returns the Value that holds r.
 func (r Ref) Value() Value { return Value(r) }
 
+// Address returns the object's address, for code to embed. Such code lists the object in Compilation.Roots.
+func (r Ref) Address() Addr { return Addr(r) }
+
 // ClassID returns the id of the object's class.
 func (r Ref) ClassID() ClassID { return ClassID(mem.At[view.Object](mem.Addr(r)).Class) }
 
@@ -123,6 +126,9 @@ func (t *Thread) StoreVolatile(r Ref, k Kind, offset int, v Value) {
 		}
 	}
 }
+
+// PublishFence keeps the stores before it ahead of the stores after it, as the end of a constructor must.
+func PublishFence() { mem.PublishFence() }
 
 // StoreRef writes a reference at a byte offset of holder, with the write barrier and without a type check.
 func (t *Thread) StoreRef(holder Ref, offset int, value Ref) {

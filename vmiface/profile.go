@@ -2,6 +2,7 @@ package vmiface
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/jitvm/jitvm/internal/mem"
 )
@@ -13,6 +14,9 @@ type Profile struct {
 	positions []int32
 	sites     []SiteCounts
 	traps     []Trap // by bytecode position
+
+	casesLock sync.Mutex
+	cases     map[int][]uint32
 }
 
 // MethodCounts count events of a whole method.
@@ -113,6 +117,35 @@ func (m *Method) StartProfile(positions []int32) (*Profile, error) {
 			return p, nil
 		}
 	}
+}
+
+// StartCases gives the switch at pc n counts, unless it has them, and returns them. It follows the StartProfile that
+// has the positions.
+func (m *Method) StartCases(pc, n int) ([]uint32, error) {
+	p, err := m.StartProfile(nil)
+	if err != nil {
+		return nil, err
+	}
+	p.casesLock.Lock()
+	defer p.casesLock.Unlock()
+	if p.cases == nil {
+		p.cases = map[int][]uint32{}
+	}
+	if p.cases[pc] == nil {
+		p.cases[pc], err = allocMetadata[uint32](m.class.rt, m.class.loader, n)
+	}
+	return p.cases[pc], err
+}
+
+// Cases returns a copy of the counts of the switch at pc: one for each key, in ascending order, and then one for the
+// default. It is nil if there are none. p may be nil.
+func (p *Profile) Cases(pc int) []uint32 {
+	if p == nil {
+		return nil
+	}
+	p.casesLock.Lock()
+	defer p.casesLock.Unlock()
+	return slices.Clone(p.cases[pc])
 }
 
 // Profile returns the method's profile, or nil.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"github.com/jitvm/jitvm/internal/heap"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/table"
+	"github.com/jitvm/jitvm/internal/view"
 )
 
 // Defaults and limits of a Config.
@@ -35,6 +38,10 @@ type Config struct {
 	// Cleared, if set, is told of each object whose soft, weak or phantom field the collector has cleared. The world
 	// is stopped, so it only takes note, with Runtime.HandleWhileStopped.
 	Cleared func(holder Ref)
+	// Debug takes what the printing routines write. The default is standard error.
+	Debug io.Writer
+	// Break, if set, is called by routine.DebugBreak, on the thread that reached it.
+	Break func(t *Thread, b Breakpoint)
 }
 
 // A Runtime has classes, a heap, threads and compiled code. It maps no executable memory until code is asked for. A
@@ -60,6 +67,8 @@ type Runtime struct {
 	world    world
 	monitors monitorTable
 	code     codeSpace
+	links    linkTable
+	printing sync.Mutex
 	events   eventStream
 }
 
@@ -68,6 +77,7 @@ func New(host Host, config Config) (*Runtime, error) {
 	config.MaxHeap = cmp.Or(config.MaxHeap, DefaultMaxHeap)
 	config.StackSize = cmp.Or(config.StackSize, DefaultStackSize)
 	config.CodeBudget = cmp.Or(config.CodeBudget, codecache.DefaultBudget)
+	config.Debug = cmp.Or[io.Writer](config.Debug, os.Stderr)
 	if err := checkStackSize(config.StackSize); err != nil {
 		return nil, err
 	}
@@ -124,7 +134,23 @@ func (rt *Runtime) Close() error {
 	defer rt.code.users.Unlock()
 	rt.world.lock.Lock()
 	defer rt.world.lock.Unlock()
+	rt.forgetMetadata()
 	return errors.Join(rt.code.close(), rt.heap.Close(), rt.metadata.region.Unmap())
+}
+
+// forgetMetadata gives classes and members blank descriptors, so that those which outlive Close read no unmapped page.
+func (rt *Runtime) forgetMetadata() {
+	class, field, method := new(view.Class), new(view.Field), new(view.Method)
+	for c := range rt.classes.All {
+		c.desc = class
+		for _, f := range c.fields {
+			f.desc = field
+		}
+	}
+	for m := range rt.methods.All {
+		m.desc = method
+		m.profile.Store(nil)
+	}
 }
 
 // Stats are a runtime's figures so far.

@@ -54,6 +54,7 @@ type Thread struct {
 	context     *stubs.Context
 	activations []activation
 	patched     map[Addr]Addr // by stack pointer, the return addresses that now lead to deoptimization
+	detached    detachment
 
 	region     mem.Region
 	id         uint16

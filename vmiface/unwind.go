@@ -6,6 +6,7 @@ import (
 	"github.com/jitvm/jitvm/internal/view"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
+	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 func (t *Thread) activation() *activation { return &t.activations[len(t.activations)-1] }
@@ -26,6 +27,17 @@ func (t *Thread) dropFrame(f *walkedFrame) {
 	t.context.SetSP(act.exit)
 }
 
+// abandon is dropFrame for a frame that ends early, with its record and monitors.
+func (t *Thread) abandon(f *walkedFrame) {
+	if f.record != nil {
+		t.releaseMonitors(f.record.Monitors())
+		t.v.Frame, t.v.SavedRefsIndex = f.record.v.Caller, f.record.v.OldIndex
+	} else if f.site != nil {
+		t.releaseMonitors(f.site.State.monitors())
+	}
+	t.dropFrame(f)
+}
+
 // unwind ends the upcall in progress with an exception or an abort: at a handler, or else by ending the activation.
 func (t *Thread) unwind(err error) stubs.Resumption {
 	act := t.activation()
@@ -36,13 +48,7 @@ func (t *Thread) unwind(err error) stubs.Resumption {
 				return r
 			}
 		}
-		if f.record != nil {
-			t.releaseMonitors(f.record.Monitors())
-			t.v.Frame, t.v.SavedRefsIndex = f.record.v.Caller, f.record.v.OldIndex
-		} else if f.site != nil && err == ErrThrown {
-			t.releaseMonitors(f.site.State.monitors())
-		}
-		t.dropFrame(&f)
+		t.abandon(&f)
 	}
 	if t.v.LockTop > act.locks {
 		t.releaseMonitors(int(t.v.LockTop-act.locks) / layout.WordSize)
@@ -75,7 +81,7 @@ func (t *Thread) catchIn(f *walkedFrame) (r stubs.Resumption, caught bool) {
 }
 
 // deoptimizeOnReturn serves a frame that was invalidated during a call, which has now returned.
-func (t *Thread) deoptimizeOnReturn() stubs.Resumption {
+func (t *Thread) deoptimizeOnReturn(routine.ID) stubs.Resumption {
 	f := t.innermost()
 	how := Resumption{Action: f.site.Action}
 	if how.Action == Return {

@@ -1,11 +1,9 @@
 package vmiface
 
 import (
-	"fmt"
+	"errors"
 
 	"github.com/jitvm/jitvm/internal/mem"
-	"github.com/jitvm/jitvm/internal/view"
-	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
 	"github.com/jitvm/jitvm/vmiface/routine"
 )
@@ -16,40 +14,25 @@ type upcalls Thread
 
 func (u *upcalls) Upcall(n stubs.Upcall) stubs.Resumption {
 	t, id := (*Thread)(u), routine.ID(n)
+	if t.detached.sp != 0 {
+		return t.upcallDetached(id)
+	}
 	act := t.activation()
 	act.exit, act.saved = t.context.SP(), false
-	switch id {
-	case routine.CallFromCompiled:
-		return t.callFromCompiled(t.rt.methodAt(t.v.CalledMethod))
-	case routine.CallUnlinked:
-		return t.callUnlinked()
-	case routine.Deoptimize:
-		f := t.innermost()
-		return t.deoptimize(&f, Resumption{Action: Execute}, f.site.Trap)
-	case routine.DeoptimizeOnReturn:
-		return t.deoptimizeOnReturn()
-	}
-	preserves := id.Spec().Preserves
-	act.saved = preserves
-	result, err := t.serve(id)
-	if err != nil {
-		return t.unwind(err)
-	}
-	if preserves {
-		t.v.Args[0] = uint64(result)
-	}
-	return stubs.Resumption{Result: uint64(result), Restore: preserves}
+	return upcallTable[id](t, id)
 }
 
-func (t *Thread) callFromCompiled(m *Method) stubs.Resumption {
+func (t *Thread) callFromCompiled(routine.ID) stubs.Resumption {
+	m := t.rt.methodAt(t.v.CalledMethod)
 	result, err := t.callInGo(m, t.argWords(m.argSlots))
 	return t.finishCall(m, result, err)
 }
 
 // callUnlinked does in Go what a reverse stub does, and gives the method one for the next call.
-func (t *Thread) callUnlinked() stubs.Resumption {
+func (t *Thread) callUnlinked(id routine.ID) stubs.Resumption {
 	sp := t.context.SP()
-	m := t.rt.methodAt(mem.Addr(*stubs.SavedReg(sp, stubs.MethodReg)))
+	t.v.CalledMethod = mem.Addr(*stubs.SavedReg(sp, stubs.MethodReg))
+	m := t.rt.methodAt(t.v.CalledMethod)
 	t.rt.code.linkReverse(m)
 	args, err := m.Signature().Args()
 	if err != nil {
@@ -62,59 +45,55 @@ func (t *Thread) callUnlinked() stubs.Resumption {
 			t.v.Args[arg.Slot] = *stubs.SavedReg(sp, arg.Reg)
 		}
 	}
-	return t.callFromCompiled(m)
+	return t.callFromCompiled(id)
 }
 
-// serve does the work of a routine that returns to its caller or throws.
-func (t *Thread) serve(id routine.ID) (Value, error) {
-	args := t.argWords(layout.MaxArgs)
-	class := func(i int) *Class { return t.rt.classes.Get(mem.At[view.Class](mem.Addr(args[i])).Index) }
-	integer := func(i int) int { return int(args[i].Int()) }
-	object := func(r Ref, err error) (Value, error) { return r.Value(), err }
-	switch id {
-	case routine.SyncPointFull:
-		return 0, t.Poll()
-	case routine.WriteBarrier:
-		t.mutator.FlushGrey()
-		return 0, nil
-	case routine.AllocJavaObject:
-		return object(t.Allocate(class(0)))
-	case routine.AllocSimpleArray:
-		return object(t.AllocateArray(class(0), integer(1)))
-	case routine.AllocSlow:
-		c := t.rt.Class(ClassID(args[0]))
-		if c.IsArray() {
-			return object(t.AllocateArray(c, integer(1)))
-		}
-		return object(t.Allocate(c))
-	case routine.AllocMultiArray:
-		lengths := make([]int, integer(1))
-		for i := range lengths {
-			lengths[i] = integer(2 + i)
-		}
-		return object(t.AllocateMultiArray(class(0), lengths))
-	case routine.InitializeClass:
-		return 0, t.Initialize(class(0))
-	case routine.MonitorEnter:
-		return 0, t.Enter(args[0].Ref())
-	case routine.MonitorExit:
-		return 0, t.Exit(args[0].Ref())
-	case routine.Throw:
-		return 0, t.Throw(args[0].Ref())
-	case routine.ThrowArithmetic:
-		return 0, t.Raise(Fault{Kind: DivisionByZero})
-	case routine.ThrowNullPointer:
-		return 0, t.Raise(Fault{Kind: NullPointer})
-	case routine.ThrowArrayIndex:
-		return 0, t.Raise(Fault{Kind: ArrayIndex, Index: integer(0), Length: integer(1)})
-	case routine.ThrowNegativeArraySize:
-		return 0, t.Raise(Fault{Kind: NegativeArraySize, Length: integer(0)})
-	case routine.ThrowClassCast:
-		return 0, t.Raise(Fault{Kind: ClassCast, From: t.rt.ClassOf(args[0].Ref()), To: class(1)})
-	case routine.ThrowArrayStore:
-		return 0, t.Raise(Fault{Kind: ArrayStore, From: t.rt.ClassOf(args[0].Ref())})
-	case routine.ThrowStackOverflow:
-		return 0, t.Raise(Fault{Kind: StackOverflow})
+func (t *Thread) trap(routine.ID) stubs.Resumption {
+	f := t.innermost()
+	if f.site == nil || f.site.State == nil {
+		return t.unwind(errors.New("routine Deoptimize was called with no frame state"))
 	}
-	return 0, fmt.Errorf("routine %v does not call Go", id)
+	return t.deoptimize(&f, Resumption{Action: Execute}, f.site.Trap)
+}
+
+func (t *Thread) propagate(routine.ID) stubs.Resumption {
+	if t.Pending() == Null {
+		return t.unwind(errors.New("routine PropagateException was called with no exception pending"))
+	}
+	f := t.innermost()
+	t.abandon(&f)
+	return t.unwind(ErrThrown)
+}
+
+// removeUnbalanced ends a frame that returns with a monitor held.
+func (t *Thread) removeUnbalanced(routine.ID) stubs.Resumption {
+	t.Frame().v.PCOrJumpBuffer = 0
+	return t.unwind(t.Raise(Fault{Kind: IllegalMonitorState}))
+}
+
+// A detachment notes where generated code detached. That code goes on running and calling, which overwrites the return
+// address by which the walker would know its frame.
+type detachment struct{ sp, pc Addr }
+
+func (t *Thread) detachCode(routine.ID) stubs.Resumption {
+	act := t.activation()
+	act.saved = false
+	t.detached = detachment{act.exit, *stubs.ReturnAddress(act.exit)}
+	t.detach()
+	return stubs.Resumption{Restore: true}
+}
+
+// upcallDetached attaches the thread before anything else, since a stopper may be walking it.
+func (t *Thread) upcallDetached(id routine.ID) stubs.Resumption {
+	t.attach()
+	t.detached = detachment{}
+	act := t.activation()
+	act.exit = t.context.SP()
+	f := t.innermost()
+	t.divertIfInvalid(&f)
+	r := upcallTable[id](t, id)
+	if id == routine.SyncPointFull && r.Restore {
+		return t.detachCode(id)
+	}
+	return r
 }

@@ -56,7 +56,10 @@ func (t *Thread) walk(yield func(*walkedFrame) bool) {
 // nativeFrame describes the compiled frame at sp. It owns the record if that lies inside it.
 func (t *Thread) nativeFrame(f *walkedFrame, sp Addr, record mem.Addr) {
 	*f = walkedFrame{sp: sp}
-	pc := *stubs.ReturnAddress(sp)
+	pc := t.detached.pc
+	if sp != t.detached.sp {
+		pc = *stubs.ReturnAddress(sp)
+	}
 	if pc == t.rt.code.native.Load().deoptReturn {
 		pc, f.patched = t.patched[sp], true
 	}

@@ -4,7 +4,73 @@ import (
 	"math"
 
 	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/vmiface/routine"
 )
+
+// simple makes a routine of straight code.
+func simple(emit body) body {
+	return func(e *emitter) {
+		emit(e)
+		e.Ret()
+	}
+}
+
+func integer(op func(*emitter, asm.Width, asm.Reg, asm.Reg, asm.Operand)) body {
+	return simple(func(e *emitter) { op(e, asm.W64, asm.R0, asm.R0, asm.R1) })
+}
+
+func division(w asm.Width, op func(*emitter, asm.Width, asm.Reg, asm.Reg, asm.Reg)) body {
+	return simple(func(e *emitter) {
+		e.Branch(w, asm.Eq, asm.R1, asm.Imm(0), e.entries[routine.ThrowArithmetic])
+		op(e, w, asm.R0, asm.R0, asm.R1)
+	})
+}
+
+func float(w asm.Width, op func(*emitter, asm.Width, asm.FReg, asm.FReg, asm.FOperand)) body {
+	return simple(func(e *emitter) { op(e, w, asm.F0, asm.F0, asm.F1) })
+}
+
+func unary(w asm.Width, op func(*emitter, asm.Width, asm.FReg, asm.FReg)) body {
+	return simple(func(e *emitter) { op(e, w, asm.F0, asm.F0) })
+}
+
+func toFloat(from, to asm.Width) body {
+	return simple(func(e *emitter) { e.IntToFloat(from, to, asm.F0, asm.R0) })
+}
+
+func toInteger(from, to asm.Width) body {
+	return simple(func(e *emitter) { e.FloatToInt(from, to, asm.R0, asm.F0) })
+}
+
+func (e *emitter) compareLongs() {
+	e.Set(asm.W64, asm.Lt, asm.R2, asm.R0, asm.R1)
+	e.Set(asm.W64, asm.Gt, asm.R0, asm.R0, asm.R1)
+	e.Sub(asm.W32, asm.R0, asm.R0, asm.R2)
+	e.Ret()
+}
+
+// compareFloats gives -1 where less holds, which may include unordered operands.
+func compareFloats(w asm.Width, less asm.FCond) body {
+	return simple(func(e *emitter) {
+		done := e.NewLabel()
+		e.Mov(asm.W32, asm.R0, asm.Imm(-1))
+		e.FBranch(w, less, asm.F0, asm.F1, done)
+		e.Mov(asm.W32, asm.R0, asm.Imm(0))
+		e.FBranch(w, asm.FEq, asm.F0, asm.F1, done)
+		e.Mov(asm.W32, asm.R0, asm.Imm(1))
+		e.Bind(done)
+	})
+}
+
+func isNaN(w asm.Width) body {
+	return simple(func(e *emitter) {
+		done := e.NewLabel()
+		e.Mov(asm.W32, asm.R0, asm.Imm(1))
+		e.FBranch(w, asm.FUnordered, asm.F0, asm.F0, done)
+		e.Mov(asm.W32, asm.R0, asm.Imm(0))
+		e.Bind(done)
+	})
+}
 
 // remainder computes F0 % F1 by long division. Each subtraction takes a number from one less than twice as large, so it is exact.
 func (e *emitter) remainder(w asm.Width) {

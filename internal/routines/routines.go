@@ -29,7 +29,7 @@ func Generate(cache *codecache.Cache, gate *stubs.Gate) (*Set, error) {
 	for e.id = range routine.Count {
 		e.Align(16)
 		e.Bind(e.entries[e.id])
-		e.body()
+		bodies[e.id](e)
 	}
 	code, at, err := stubs.Publish(cache, e.Assembler)
 	if err != nil {
@@ -49,42 +49,8 @@ type emitter struct {
 	id      routine.ID // being emitted
 }
 
-func (e *emitter) body() {
-	switch e.id {
-	case routine.ModFloat:
-		e.remainder(asm.W32)
-	case routine.ModDouble:
-		e.remainder(asm.W64)
-	case routine.CompatibleClass:
-		e.subtype()
-		e.Ret()
-	case routine.SubtypeSlow:
-		e.subtypeSlow()
-	case routine.AllocJavaObject, routine.AllocSimpleArray:
-		e.allocate()
-	case routine.AllocSlow:
-		e.allocateSlow()
-	case routine.InitializeClass:
-		e.initializeClass()
-	case routine.WriteBarrier:
-		e.writeBarrier()
-	case routine.TryArrayCopy:
-		e.tryArrayCopy()
-	case routine.MonitorEnter:
-		e.monitorEnter()
-	case routine.MonitorExit:
-		e.monitorExit()
-	case routine.CallUnlinked:
-		e.gate.EmitSavingUpcall(e.Assembler, stubs.Upcall(e.id))
-	case routine.DeoptimizeOnReturn:
-		// Reached by a return, not a call: put the return address back.
-		e.MovLabel(asm.Tmp, e.entries[e.id])
-		e.PushReturn(asm.Tmp)
-		e.toGo()
-	default:
-		e.toGo()
-	}
-}
+// goTo ends the routine in another, whose arguments are in place.
+func (e *emitter) goTo(id routine.ID) { e.Jump(e.entries[id]) }
 
 // toGo has Go serve the routine, whose arguments are as they were on entry.
 func (e *emitter) toGo() {

@@ -4,6 +4,7 @@ import (
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
+	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 // subtypeRegs is the number of registers that subtype uses.
@@ -53,6 +54,76 @@ func (e *emitter) subtype() {
 	e.Bind(yes)
 	e.Mov(asm.W32, asm.R0, asm.Imm(1))
 	e.Bind(done)
+}
+
+func (e *emitter) compatibleClass() {
+	e.subtype()
+	e.Ret()
+}
+
+func (e *emitter) checkAssign() {
+	const object, class = asm.R3, asm.R4
+	passed := e.NewLabel()
+	e.Mov(asm.W64, object, asm.R0)
+	e.Mov(asm.W64, class, asm.R1)
+	e.Branch(asm.W64, asm.Eq, object, asm.Imm(0), passed)
+	e.descriptor(asm.R0, asm.At(object, layout.ObjectClass))
+	e.subtype()
+	e.Branch(asm.W32, asm.Ne, asm.R0, asm.Imm(0), passed)
+	e.Mov(asm.W64, asm.R0, object)
+	e.Mov(asm.W64, asm.R1, class)
+	e.goTo(routine.ThrowClassCast)
+	e.Bind(passed)
+	e.Mov(asm.W64, asm.R0, object)
+	e.Ret()
+}
+
+func (e *emitter) checkAssignment() {
+	const array, value = asm.R3, asm.R4
+	e.checkNull(asm.R0)
+	e.Mov(asm.W64, array, asm.R0)
+	e.Mov(asm.W64, value, asm.R1)
+	e.checkStore(array, value)
+	e.Ret()
+}
+
+// checkStore raises ArrayStore unless the array can hold the value. Neither is in a register that subtype uses.
+func (e *emitter) checkStore(array, value asm.Reg) {
+	passed := e.NewLabel()
+	e.Branch(asm.W64, asm.Eq, value, asm.Imm(0), passed)
+	e.descriptor(asm.R1, asm.At(array, layout.ObjectClass))
+	e.descriptor(asm.R1, asm.At(asm.R1, layout.ClassElementClass))
+	e.Branch(asm.W64, asm.Eq, asm.R1, thread(layout.ThreadClassBase), passed) // an untyped array
+	e.descriptor(asm.R0, asm.At(value, layout.ObjectClass))
+	e.subtype()
+	e.Branch(asm.W32, asm.Ne, asm.R0, asm.Imm(0), passed)
+	e.Mov(asm.W64, asm.R0, value)
+	e.goTo(routine.ThrowArrayStore)
+	e.Bind(passed)
+}
+
+func (e *emitter) getInterfaceMethod() {
+	const receiver, id, slot, table, index = asm.R0, asm.R1, asm.R2, asm.R3, asm.R4
+	missing := e.NewLabel()
+	e.checkNull(receiver)
+	e.descriptor(table, asm.At(receiver, layout.ObjectClass))
+	e.And(asm.W32, index, id, asm.At(table, layout.ClassImplementsMask))
+	e.Load(asm.U64, table, asm.At(table, layout.ClassImplements))
+	e.Load(asm.U64, table, asm.Mem{Base: table, Index: index, Shift: 3})
+	e.BranchMem(asm.U32, asm.Ne, asm.At(table, layout.ITableID), id, missing)
+	e.Load(asm.U64, asm.R0, asm.Mem{Base: table, Index: slot, Shift: 3, Disp: layout.ITableMethods})
+	e.Ret()
+	e.Bind(missing)
+	e.toGo()
+}
+
+func (e *emitter) link() {
+	slow := e.NewLabel()
+	e.BranchMem(asm.U32, asm.Eq, asm.At(asm.R0, layout.LinkDone), asm.Imm(0), slow)
+	e.Fence(asm.Acquire)
+	e.Ret()
+	e.Bind(slow)
+	e.toGo()
 }
 
 func (e *emitter) subtypeSlow() {

@@ -99,6 +99,7 @@ type Method struct {
 	Access       uint32
 	Index        uint32 // finds the method's Go value
 	Class        mem.Addr
+	HostWord     uint64
 }
 
 // JumpBuffer is where a compiled frame with a frame record catches exceptions.
