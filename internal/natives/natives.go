@@ -1,8 +1,8 @@
 // Package natives implements the class library's native methods in Go, and the life of Java threads.
 //
-// Each Java class or package has a file, with a function that maps a method's name and descriptor to its code. These
-// and Lookup are switches, so the table is built by the compiler and costs nothing at start-up. The names are OpenJDK
-// 17's; those that only the embedded core has are in core.go.
+// Each Java class or package has a file, with a function that maps a method's name and descriptor to its code, and
+// belongs to one of three families (family_*.go). All are switches, so the table is built by the compiler and costs
+// nothing at start-up. The names are OpenJDK's; those that only the embedded core has are in core.go.
 package natives
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/jitvm/jitvm/internal/jdk"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -24,6 +25,10 @@ type Config struct {
 	Env []string
 	// Assertions enables assert statements outside the class library.
 	Assertions bool
+	// JDK is the installation whose class library is in use, or nil for the embedded core.
+	JDK *jdk.Home
+
+	IOConfig
 }
 
 // A Library holds the state of one VM's native methods.
@@ -37,7 +42,9 @@ type Library struct {
 	throwable throwableFields
 	thread    threadFields
 	threads   threadSet
-	streams   standardStreams
+
+	invokeState
+	ioState
 }
 
 // Boot boots a registry with a new library's natives. It runs no Java code.
@@ -63,39 +70,13 @@ func Boot(t *vmiface.Thread, classes *loader.Registry, config Config) (*Library,
 // Lookup returns a native method, or nil if there is none.
 func (l *Library) Lookup(class, name, descriptor string) vmiface.NativeFunc {
 	method := name + descriptor
-	switch class {
-	case "java/io/FileInputStream":
-		return l.fileInputStreamNative(method)
-	case "java/io/FileOutputStream":
-		return l.fileOutputStreamNative(method)
-	case "java/lang/CharacterData":
-		return characterDataNative(method)
-	case "java/lang/Class":
-		return l.classNative(method)
-	case "java/lang/Double", "java/lang/Float":
-		return floatBitsNative(method)
-	case "java/lang/FloatText":
-		return l.floatTextNative(method)
-	case "java/lang/NullPointerException", "java/lang/StackTraceElement", "java/lang/Throwable":
-		return l.throwableNative(method)
-	case "java/lang/Object":
-		return l.objectNative(method)
-	case "java/lang/ProcessEnvironment", "jdk/internal/util/SystemProps$Raw":
-		return l.environmentNative(method)
-	case "java/lang/Runtime", "java/lang/Shutdown":
-		return l.runtimeNative(method)
-	case "java/lang/StrictMath":
-		return strictMathNative(method)
-	case "java/lang/String":
-		return l.stringNative(method)
-	case "java/lang/System":
-		return l.systemNative(method)
-	case threadClass:
-		return l.threadNative(method)
-	case "java/lang/reflect/Array":
-		return l.arrayNative(method)
+	if native := l.langFamily(class, method); native != nil {
+		return native
 	}
-	return nil
+	if native := l.invokeFamily(class, method); native != nil {
+		return native
+	}
+	return l.ioFamily(class, method)
 }
 
 // A fieldSlot says where to keep the field with a name.
