@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/jitvm/jitvm/vm"
+)
+
+// A machine is the VM that a command's flags ask for.
+type machine struct {
+	classPath                  string
+	jdk                        string
+	mode                       vm.Mode
+	stress                     vm.Stress
+	maxHeap, stack, codeCache  size
+	timeout                    time.Duration
+	assertions, stats, compile bool
+
+	// options come last, and so override the others.
+	options []vm.Option
+	// watchers are called with the new VM. What they return is called before it is closed.
+	watchers []func(*vm.VM) (finish func() error, err error)
+}
+
+// machineFlags holds functions that other files add, which define more flags for every command that has a machine.
+var machineFlags []func(*flag.FlagSet, *machine)
+
+func newMachine(flags *flag.FlagSet) *machine {
+	m := &machine{}
+	for _, name := range []string{"cp", "classpath", "class-path"} {
+		flags.StringVar(&m.classPath, name, "", "`path` of directories, jars and dir/*, separated by colons (default $CLASSPATH or .)")
+	}
+	flags.StringVar(&m.jdk, "jdk", "auto", "class library: a JDK's `directory`, none for the embedded core, or auto")
+	flags.Var(&m.mode, "mode", "`mode`: tiered, interp, or compiled to compile each method before it first runs")
+	flags.Var(&m.stress, "stress", "`list` of what to do far more often than needed: gc, deopt, evict")
+	flags.Var(&m.maxHeap, "Xmx", "largest `size` of the heap, as in -Xmx64m (default 1g)")
+	flags.Var(new(size), "Xms", "`size` that java would start the heap with; it has no effect")
+	flags.Var(&m.stack, "Xss", "`size` of a thread's stack (default 4m)")
+	flags.Var(&m.codeCache, "code-cache", "largest `size` of all compiled code")
+	flags.DurationVar(&m.timeout, "timeout", 0, "stop after this `time`, such as 5s, with exit status 124")
+	flags.BoolVar(&m.assertions, "ea", false, "enable assertions")
+	flags.BoolVar(&m.stats, "stats", false, "print figures at exit")
+	flags.BoolVar(&m.compile, "print-compilation", false, "print a line for each method that is compiled or deoptimized")
+	flags.Func("D", "system property, as in -D`key=value`", func(text string) error {
+		key, value, _ := strings.Cut(text, "=")
+		m.options = append(m.options, vm.WithProperty(key, value))
+		return nil
+	})
+	for _, define := range machineFlags {
+		define(flags, m)
+	}
+	return m
+}
+
+func (m *machine) pathElements() []string {
+	for _, text := range []string{m.classPath, os.Getenv("CLASSPATH")} {
+		if text != "" {
+			return filepath.SplitList(text)
+		}
+	}
+	return []string{"."}
+}
+
+func (m *machine) vmOptions() ([]vm.Option, error) {
+	home, err := findJDK(m.jdk)
+	if err != nil {
+		return nil, err
+	}
+	options := []vm.Option{
+		vm.WithJDK(home), vm.WithClassPath(m.pathElements()...), vm.WithMode(m.mode), vm.WithStress(m.stress),
+		vm.WithMaxHeap(int(m.maxHeap)), vm.WithStackSize(int(m.stack)), vm.WithCodeCache(int(m.codeCache)),
+		vm.WithStdin(os.Stdin), vm.WithStdout(os.Stdout), vm.WithStderr(os.Stderr), vm.WithEnv(os.Environ()),
+	}
+	if m.assertions {
+		options = append(options, vm.WithAssertions())
+	}
+	if m.compile {
+		options = append(options, vm.WithCompilationLog(os.Stderr))
+	}
+	return append(options, m.options...), nil
+}
+
+var errTimeout = errors.New("timed out")
+
+// run starts the VM and calls body, with a context that ends at -timeout.
+func (m *machine) run(body func(context.Context, *vm.VM) error) (err error) {
+	if m.timeout < 0 {
+		return usagef("-timeout %v is negative", m.timeout)
+	}
+	ctx := context.Background()
+	if m.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, m.timeout, fmt.Errorf("%w after %v", errTimeout, m.timeout))
+		defer cancel()
+	}
+	options, err := m.vmOptions()
+	if err != nil {
+		return err
+	}
+	// The VM is never closed: the process is about to end, and a daemon may be in a call that cannot be cancelled.
+	v, err := vm.New(options...)
+	if err != nil {
+		return err
+	}
+	for _, watch := range m.watchers {
+		finish, failure := watch(v)
+		if failure != nil {
+			return failure
+		}
+		defer func() {
+			if failure := finish(); failure != nil {
+				err = failure
+			}
+		}()
+	}
+	if m.stats {
+		defer func() { printStats(os.Stderr, v.Stats()) }()
+	}
+	return body(ctx, v)
+}

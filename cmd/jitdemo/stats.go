@@ -1,0 +1,31 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+func printStats(w io.Writer, s vmiface.Stats) {
+	for _, figure := range []struct {
+		name  string
+		value int64
+	}{
+		{"classes", int64(s.Classes)},
+		{"compiled", int64(s.Compiled)},
+		{"declined", int64(s.Declined)},
+		{"failed", int64(s.Failed)},
+		{"deoptimizations", int64(s.Deoptimizations)},
+		{"invalidations", int64(s.Invalidations)},
+		{"compile time ms", s.CompileTime.Milliseconds()},
+		{"allocated bytes", s.Allocated},
+		{"heap bytes", s.HeapCommitted},
+		{"minor collections", s.MinorCollections},
+		{"major collections", s.MajorCollections},
+		{"longest pause us", s.MaxPause.Microseconds()},
+		{"total pause us", s.TotalPause.Microseconds()},
+	} {
+		fmt.Fprintf(w, "%s: %d\n", figure.name, figure.value)
+	}
+}

@@ -1,0 +1,93 @@
+package tiering
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A job is a request that waits for the compiler.
+type job struct {
+	request vmiface.Request
+	entry   *entry
+	heat    *atomic.Int64 // which goes on rising meanwhile
+}
+
+// A queue gives out the hottest job first.
+type queue struct {
+	mu    sync.Mutex
+	jobs  []job
+	ready chan struct{}
+}
+
+func (q *queue) add(j job) {
+	q.mu.Lock()
+	q.jobs = append(q.jobs, j)
+	q.mu.Unlock()
+	select {
+	case q.ready <- struct{}{}:
+	default:
+	}
+}
+
+func (q *queue) take() (job, bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.jobs) == 0 {
+		return job{}, false
+	}
+	best := 0
+	for i, j := range q.jobs {
+		if j.heat.Load() > q.jobs[best].heat.Load() {
+			best = i
+		}
+	}
+	j := q.jobs[best]
+	q.jobs = slices.Delete(q.jobs, best, best+1)
+	return j, true
+}
+
+// submit has an entry compiled in the background.
+func (p *Policy) submit(req vmiface.Request, e *entry, heat *atomic.Int64) {
+	if e.busy.CompareAndSwap(false, true) {
+		p.starting.Do(p.start)
+		p.queue.add(job{req, e, heat})
+	}
+}
+
+// compileNow compiles an entry on a running thread, unless another thread is at it.
+func (p *Policy) compileNow(t *vmiface.Thread, req vmiface.Request, e *entry) {
+	if e.busy.CompareAndSwap(false, true) {
+		defer e.busy.Store(false)
+		p.starting.Do(p.start)
+		t.Blocking(func() { p.compile(req, e) })
+	}
+}
+
+// start waits for the first hot method, so that a short program pays for no goroutine and no executable memory.
+func (p *Policy) start() {
+	if !p.config.Eager {
+		p.workers.Go(p.work)
+		p.workers.Go(p.sample)
+	}
+	if p.config.StressDeopt || p.config.StressEvict {
+		p.workers.Go(p.stress)
+	}
+}
+
+func (p *Policy) work() {
+	for {
+		select {
+		case <-p.done:
+			return
+		case <-p.queue.ready:
+		}
+		for j, ok := p.queue.take(); ok; j, ok = p.queue.take() {
+			p.compile(j.request, j.entry)
+			j.heat.Store(0)
+			j.entry.busy.Store(false)
+		}
+	}
+}

@@ -1,0 +1,27 @@
+package vm
+
+import (
+	"fmt"
+
+	"github.com/jitvm/jitvm/internal/tiering"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// defaultCompiler returns the built-in compiler, or nil if there is none for this platform.
+func defaultCompiler() vmiface.Compiler { return nil }
+
+// newPolicy returns nil if nothing is to be compiled.
+func (c *config) newPolicy() *tiering.Policy {
+	if c.mode == Interpreted || c.compiler == nil {
+		return nil
+	}
+	return tiering.New(tiering.Config{
+		Compiler: c.compiler, Eager: c.mode == Compiled, Crowded: c.runtime.CodeBudget != 0,
+		StressDeopt: c.stress&StressDeopt != 0, StressEvict: c.stress&StressEvict != 0,
+		Unavailable: func(err error) {
+			if c.natives.Stderr != nil {
+				fmt.Fprintf(c.natives.Stderr, "warning: all code is interpreted: %v\n", err)
+			}
+		},
+	})
+}

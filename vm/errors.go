@@ -1,0 +1,122 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// ErrClosed is the error of a call that was made after Close or ended by it.
+var ErrClosed = vmiface.ErrClosed
+
+// An ExitError reports that Java code called System.exit or Runtime.halt, even with status 0. That ends the VM, never
+// the process: every call in progress and every later one returns the same error.
+type ExitError struct{ Status int }
+
+func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Status) }
+
+// An Exception is a copy of a Java exception that no Java code caught.
+type Exception struct {
+	// Class is a name such as "java.lang.ArithmeticException".
+	Class string
+	// Message is empty if the exception has none.
+	Message string
+	// Stack lists the calls, newest first, in the form "p.Main.f(Main.java:12)".
+	Stack []string
+	// Cause may be nil.
+	Cause *Exception
+}
+
+func (e *Exception) Error() string {
+	if e.Message == "" {
+		return e.Class
+	}
+	return e.Class + ": " + e.Message
+}
+
+// Unwrap returns the cause.
+func (e *Exception) Unwrap() error {
+	if e.Cause == nil {
+		return nil
+	}
+	return e.Cause
+}
+
+// maxCauses cuts short a chain of causes that has no end.
+const maxCauses = 64
+
+// caught turns vmiface.ErrThrown into an *Exception, and leaves any other error as it is.
+func (v *VM) caught(t *vmiface.Thread, err error) error {
+	if !errors.Is(err, vmiface.ErrThrown) {
+		return err
+	}
+	throwable := t.Catch()
+	if err := t.Save(throwable); err != nil {
+		return err
+	}
+	e, err := v.describe(t, throwable)
+	if err != nil {
+		return err
+	}
+	return e
+}
+
+func (v *VM) describe(t *vmiface.Thread, throwable vmiface.Ref) (*Exception, error) {
+	d := describer{vm: v, t: t, seen: map[vmiface.Ref]bool{}}
+	e := d.describe(throwable)
+	return e, d.err
+}
+
+// A describer asks an exception about itself. Its methods can be overridden, so an answer that throws counts as null.
+type describer struct {
+	vm   *VM
+	t    *vmiface.Thread
+	seen map[vmiface.Ref]bool
+	err  error // an abort, which is sticky
+}
+
+func (d *describer) describe(throwable vmiface.Ref) *Exception {
+	if throwable == vmiface.Null || d.seen[throwable] || len(d.seen) == maxCauses {
+		return nil
+	}
+	d.seen[throwable] = true
+	e := &Exception{Class: loader.Name(d.vm.rt.ClassOf(throwable)), Message: d.text(throwable, "getMessage")}
+	if trace := d.ask(throwable, "getStackTrace", "()[Ljava/lang/StackTraceElement;"); trace != vmiface.Null {
+		for _, element := range vmiface.Elements[vmiface.Ref](trace) {
+			e.Stack = append(e.Stack, d.text(element, "toString"))
+		}
+	}
+	e.Cause = d.describe(d.ask(throwable, "getCause", "()Ljava/lang/Throwable;"))
+	return e
+}
+
+func (d *describer) ask(object vmiface.Ref, name, descriptor string) vmiface.Ref {
+	if d.err != nil || object == vmiface.Null {
+		return vmiface.Null
+	}
+	class := d.vm.rt.ClassOf(object)
+	m := loader.FindMethod(class, name, descriptor)
+	if m == nil || m.Access().Has(vmiface.Static) {
+		return vmiface.Null
+	}
+	result, err := d.t.Invoke(m, object.Value())
+	switch {
+	case err == nil:
+		return result.Ref()
+	case errors.Is(err, vmiface.ErrThrown):
+		d.t.Catch()
+	default:
+		d.err = err
+	}
+	return vmiface.Null
+}
+
+func (d *describer) text(object vmiface.Ref, name string) string {
+	defer d.t.Release(d.t.Mark())
+	if str := d.ask(object, name, "()"+stringType); str != vmiface.Null {
+		return d.vm.classes.GoString(str)
+	}
+	return ""
+}

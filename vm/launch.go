@@ -1,0 +1,108 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// flexibleMain is the class file version (Java 25) from which main need not be public or static, nor take arguments.
+const flexibleMain = 69
+
+// RunMain runs a program as java does: it calls the class's main method, waits for the threads that are not daemons,
+// and runs the shutdown hooks.
+//
+// If main throws, the exception is printed to the standard error stream and returned as an [*Exception]. System.exit
+// gives an [*ExitError]. If ctx ends first, its cause is returned, and the program's other threads run on until Close.
+func (v *VM) RunMain(ctx context.Context, class string, args []string) error {
+	t, err := v.rt.NewThread(0)
+	if err != nil {
+		return err
+	}
+	defer t.Close() // fails only for a thread that is in Run
+	return v.run(ctx, t, func() error {
+		main, err := v.findMain(t, class)
+		if err != nil {
+			return err
+		}
+		if err := v.library.Attach(t, "main", false); err != nil {
+			return err
+		}
+		uncaught, err := v.reportUncaught(t, v.callMain(t, main, args))
+		for _, step := range []func(*vmiface.Thread) error{v.library.Detach, v.library.AwaitThreads, v.library.Shutdown} {
+			if err == nil {
+				err = step(t)
+			}
+		}
+		if err == nil && uncaught != nil {
+			return uncaught
+		}
+		return err
+	})
+}
+
+// entryPoint is a main method and the class that was named for it, which may be a subclass of the method's.
+type entryPoint struct {
+	class  *vmiface.Class
+	method *vmiface.Method
+}
+
+func (v *VM) findMain(t *vmiface.Thread, name string) (entryPoint, error) {
+	class, err := v.loadClass(t, name)
+	if err != nil {
+		return entryPoint{}, err
+	}
+	flexible := loader.Of(class).File.Major >= flexibleMain
+	for i, descriptor := range []string{"([" + stringType + ")V", "()V"} {
+		switch m := loader.FindMethod(class, "main", descriptor); {
+		case m == nil || m.Access().Has(vmiface.Private):
+		case m.Access().Has(vmiface.Static) && (flexible || i == 0 && m.Access().Has(vmiface.Public)),
+			flexible && !class.Access().Has(vmiface.Abstract):
+			return entryPoint{class, m}, nil
+		}
+	}
+	return entryPoint{}, fmt.Errorf("class %s has no method public static void main(String[])", loader.Name(class))
+}
+
+func (v *VM) callMain(t *vmiface.Thread, main entryPoint, args []string) error {
+	defer t.Release(t.Mark())
+	if err := t.Initialize(main.class); err != nil {
+		return err
+	}
+	var slots []vmiface.Value
+	if !main.method.Access().Has(vmiface.Static) {
+		receiver, err := v.classes.NewObject(t, main.class, "()V")
+		if err != nil {
+			return err
+		}
+		slots = append(slots, receiver.Value())
+	}
+	if len(slots) < main.method.ArgSlots() {
+		array, err := v.toJava(t, reflect.ValueOf(args))
+		if err != nil {
+			return err
+		}
+		slots = append(slots, array)
+	}
+	_, err := t.Invoke(main.method, slots...)
+	return err
+}
+
+// reportUncaught hands the exception that ended main, if that is its outcome, to the thread's handler.
+func (v *VM) reportUncaught(t *vmiface.Thread, outcome error) (*Exception, error) {
+	if !errors.Is(outcome, vmiface.ErrThrown) {
+		return nil, outcome
+	}
+	throwable := t.Catch()
+	if err := t.Save(throwable); err != nil {
+		return nil, err
+	}
+	if err := v.library.Uncaught(t, throwable); err != nil {
+		return nil, err
+	}
+	return v.describe(t, throwable)
+}

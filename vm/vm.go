@@ -1,0 +1,118 @@
+// Package vm is a Java virtual machine for Go programs. It loads class files, interprets them, and compiles the methods
+// that turn out hot to machine code.
+//
+// [New] starts a VM. [Func] turns a Java method into a Go function, and [VM.RunMain] runs a program. A process may have
+// any number of VMs, and any number of goroutines may use one.
+package vm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/internal/classpath"
+	"github.com/jitvm/jitvm/internal/interp"
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/internal/natives"
+	"github.com/jitvm/jitvm/internal/tiering"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A VM has a heap, classes and threads of its own.
+type VM struct {
+	config config
+	rt     *vmiface.Runtime
+	policy *tiering.Policy // nil if nothing is compiled
+
+	classes   *loader.Registry
+	library   *natives.Library
+	app       *loader.Loader
+	classPath classpath.Path
+
+	closers []func() error // run in reverse order, once the runtime is closed
+	closed  atomic.Bool
+	idle    threadPool
+}
+
+// host is what the runtime stands under.
+type host struct {
+	*interp.Interpreter
+	vm *VM
+}
+
+func (h host) NewException(t *vmiface.Thread, f vmiface.Fault) (vmiface.Ref, error) {
+	return h.vm.classes.NewException(t, f)
+}
+
+// New starts a VM.
+func New(options ...Option) (*VM, error) {
+	v := &VM{config: newConfig(options)}
+	execution := interp.Config{Invalid: v.rejectMethod}
+	if v.policy = v.config.newPolicy(); v.policy != nil {
+		execution.Policy = v.policy
+	}
+	var err error
+	if v.rt, err = vmiface.New(host{interp.New(execution), v}, v.config.runtime); err != nil {
+		return nil, err
+	}
+	if v.policy != nil {
+		v.policy.Serve(v.rt)
+	}
+	if v.config.log != nil {
+		v.rt.Listen(compilationLog(v.config.log))
+	}
+	for _, path := range v.config.classPath {
+		v.classPath.Add(path.fsys, path.elements...)
+	}
+	v.closers = append(v.closers, v.classPath.Close)
+	if err := v.boot(); err != nil {
+		return nil, errors.Join(err, v.Close())
+	}
+	return v, nil
+}
+
+func (v *VM) rejectMethod(t *vmiface.Thread, m *vmiface.Method, cause error) error {
+	return v.classes.Throw(t, "java/lang/VerifyError", fmt.Sprintf("%s: %v", describeMethod(m), cause))
+}
+
+// Close stops all threads and returns the VM's memory. It runs no shutdown hook. Calls in progress end with ErrClosed.
+// It must not be called from a Go function that Java code has called.
+func (v *VM) Close() error {
+	if v.closed.Swap(true) {
+		return nil
+	}
+	err := v.rt.Close()
+	if v.library != nil {
+		v.library.Wait()
+	}
+	if v.policy != nil {
+		v.policy.Close()
+	}
+	for i := len(v.closers) - 1; i >= 0; i-- {
+		err = errors.Join(err, v.closers[i]())
+	}
+	return err
+}
+
+// Runtime returns the runtime that the VM stands on, for compilers and tools.
+func (v *VM) Runtime() *vmiface.Runtime { return v.rt }
+
+// Stats returns the VM's figures so far.
+func (v *VM) Stats() vmiface.Stats { return v.rt.Stats() }
+
+// run runs body on a thread, and turns what ended it into one of this package's errors.
+func (v *VM) run(ctx context.Context, t *vmiface.Thread, body func() error) error {
+	err := t.Run(ctx, func() error {
+		if v.library != nil {
+			if err := v.library.Stopped(); err != nil {
+				return err
+			}
+		}
+		return v.caught(t, body())
+	})
+	if exit, ok := errors.AsType[natives.Exit](err); ok {
+		return &ExitError{int(exit)}
+	}
+	return err
+}
