@@ -74,15 +74,23 @@ func (s Signature) Args() ([]Arg, error) {
 	return args, nil
 }
 
-// EmitEntry emits the stub through which Go calls a method of this signature: it moves the arguments from their slots
-// to where the convention has them, and jumps to the address in the descriptor.
-func (s Signature) EmitEntry(a *asm.Assembler) {
+// eachArg visits the parameters with their places in the interpreter slots that start at first.
+func (s Signature) eachArg(a *asm.Assembler, first asm.Mem, visit func(arg Arg, slot asm.Mem)) {
 	args, err := s.Args()
 	if err != nil {
 		a.Fail(err)
 	}
 	for _, arg := range args {
-		slot := asm.At(SlotsReg, arg.Slot*layout.WordSize)
+		slot := first
+		slot.Disp += int32(arg.Slot * layout.WordSize)
+		visit(arg, slot)
+	}
+}
+
+// EmitLoadArgs moves a call's arguments from the slots that start at first to where the convention has them. first must
+// not depend on an argument register. It clobbers asm.Tmp.
+func (s Signature) EmitLoadArgs(a *asm.Assembler, first asm.Mem) {
+	s.eachArg(a, first, func(arg Arg, slot asm.Mem) {
 		switch {
 		case arg.Reg != asm.NoReg:
 			a.Mov(arg.Width, arg.Reg, slot)
@@ -92,24 +100,35 @@ func (s Signature) EmitEntry(a *asm.Assembler) {
 			a.Mov(arg.Width, asm.Tmp, slot)
 			a.Store(asm.U64, ArgWord(arg.Slot), asm.Tmp)
 		}
-	}
+	})
+}
+
+// EmitStoreArgs is the inverse of EmitLoadArgs, for a callee that has not called anything yet.
+func (s Signature) EmitStoreArgs(a *asm.Assembler, first asm.Mem) {
+	s.eachArg(a, first, func(arg Arg, slot asm.Mem) {
+		switch {
+		case arg.Reg != asm.NoReg:
+			a.Store(asm.U64, slot, arg.Reg)
+		case arg.InFReg:
+			a.FStore(asm.W64, slot, arg.FReg)
+		case slot != ArgWord(arg.Slot):
+			a.Load(asm.U64, asm.Tmp, ArgWord(arg.Slot))
+			a.Store(asm.U64, slot, asm.Tmp)
+		}
+	})
+}
+
+// EmitEntry emits the stub through which Go calls a method of this signature: it loads the arguments from their slots
+// and jumps to the address in the descriptor.
+func (s Signature) EmitEntry(a *asm.Assembler) {
+	s.EmitLoadArgs(a, asm.At(SlotsReg, 0))
 	a.JumpTo(asm.At(MethodReg, layout.MethodCompiledCode))
 }
 
 // EmitReverse emits the stub through which compiled code calls an interpreted method of this signature: it completes the
 // thread's argument words, notes the callee, and jumps to next.
 func (s Signature) EmitReverse(a *asm.Assembler, next asm.Addr) {
-	args, err := s.Args()
-	if err != nil {
-		a.Fail(err)
-	}
-	for _, arg := range args {
-		if arg.Reg != asm.NoReg {
-			a.Store(asm.U64, ArgWord(arg.Slot), arg.Reg)
-		} else if arg.InFReg {
-			a.FStore(asm.W64, ArgWord(arg.Slot), arg.FReg)
-		}
-	}
+	s.EmitStoreArgs(a, ArgWord(0))
 	a.Store(asm.U64, asm.At(asm.Thread, layout.ThreadCalledMethod), MethodReg)
 	a.JumpNear(next)
 }

@@ -20,20 +20,13 @@ type Breakpoint struct {
 	Regs, FRegs []uint64
 }
 
-func (t *Thread) position() Position {
-	for at := range t.Stack {
-		return at
-	}
-	return Position{PC: -1}
-}
-
 func (t *Thread) debugBreak() error {
 	hook := t.rt.config.Break
 	if hook == nil {
 		return nil
 	}
 	arch, _ := asm.Host()
-	b, sp := Breakpoint{Position: t.position()}, t.context.SP()
+	b, sp := Breakpoint{Position: t.Position()}, t.context.SP()
 	for i := range arch.Regs() {
 		b.Regs = append(b.Regs, *stubs.SavedReg(sp, asm.R0+asm.Reg(i)))
 	}
@@ -45,7 +38,7 @@ func (t *Thread) debugBreak() error {
 	return nil
 }
 
-func (t *Thread) halt() error { return fmt.Errorf("%v: %w", t.position().Method, ErrHalted) }
+func (t *Thread) halt() error { return fmt.Errorf("%v: %w", t.Position().Method, ErrHalted) }
 
 func (t *Thread) printText() error {
 	start := mem.Addr(t.v.Args[0])

@@ -78,6 +78,17 @@ func (t *Thread) Raise(f Fault) error {
 	return t.Throw(exception)
 }
 
+// CheckIndex raises NullPointer or ArrayIndex unless the array has an element with this index.
+func (t *Thread) CheckIndex(array Ref, index int32) error {
+	if array == Null {
+		return t.Raise(Fault{Kind: NullPointer})
+	}
+	if index < 0 || int(index) >= array.Length() {
+		return t.Raise(Fault{Kind: ArrayIndex, Index: int(index), Length: array.Length()})
+	}
+	return nil
+}
+
 // Throw makes an object the pending exception and returns ErrThrown. Null raises NullPointer.
 func (t *Thread) Throw(exception Ref) error {
 	if exception == Null {

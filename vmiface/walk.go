@@ -117,6 +117,14 @@ func (t *Thread) Stack(yield func(Position) bool) {
 	}
 }
 
+// Position returns the first of Stack. Its Method is nil if the thread is in no call.
+func (t *Thread) Position() Position {
+	for at := range t.Stack {
+		return at
+	}
+	return Position{PC: -1}
+}
+
 // Inspect stops the world and calls look for each thread, saying whether it had been running. self is the calling
 // thread if that is running, and otherwise nil.
 func (rt *Runtime) Inspect(self *Thread, look func(t *Thread, running bool)) {
