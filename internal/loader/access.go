@@ -2,18 +2,28 @@ package loader
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/jitvm/jitvm/vmiface"
 )
 
-// Access control follows section 5.4.4 of the JVM specification, without modules.
+// Access control follows section 5.4.4 of the JVM specification.
 
 func (k *Class) samePackage(other *Class) bool { return k.Loader == other.Loader && k.pkg == other.pkg }
 
 func (k *Class) canAccess(c *vmiface.Class) bool {
 	c = baseOf(c)
-	return c.Access().Has(vmiface.Public) || k.samePackage(Of(c))
+	if k.unchecked || k.samePackage(Of(c)) {
+		return true
+	}
+	return c.Access().Has(vmiface.Public) && (c.Kind() != vmiface.Reference || k.module.barrier(Of(c).module, Of(c).pkg) == "")
+}
+
+// moduleComplaint says why k cannot access a public class.
+func (k *Class) moduleComplaint(c *vmiface.Class) string {
+	return fmt.Sprintf("class %s (in %v) cannot access class %s (in %v) because %s",
+		dotted(k.actor().File.Name), k.module, Name(c), Of(c).module, k.module.barrier(Of(c).module, Of(c).pkg))
 }
 
 // actor returns the class whose rights k's code has.
@@ -28,7 +38,7 @@ func (k *Class) actor() *Class {
 func (k *Class) canAccessMember(t *vmiface.Thread, named, owner *vmiface.Class, access vmiface.Access) (bool, error) {
 	actor := k.actor()
 	switch {
-	case access.Has(vmiface.Public) || owner == k.class || owner == actor.class:
+	case access.Has(vmiface.Public) || k.unchecked || owner == k.class || owner == actor.class:
 		return true, nil
 	case access.Has(vmiface.Private):
 		mine, err := actor.NestHost(t)
@@ -48,7 +58,7 @@ func (k *Class) canAccessMember(t *vmiface.Thread, named, owner *vmiface.Class, 
 // NestHost returns the host of the class's nest. A class whose claim to another's nest does not hold is its own host.
 func (k *Class) NestHost(t *vmiface.Thread) (*vmiface.Class, error) {
 	k = k.actor()
-	if k.File.NestHost == "" {
+	if k.File.NestHost == "" && k.nestHost.Load() == nil {
 		return k.class, nil
 	}
 	if k.nestHost.Load() == nil {

@@ -32,7 +32,10 @@ func (r *Registry) bootPrimitives(t *vmiface.Thread) (err error) {
 }
 
 func (l *Loader) defineWithoutFile(t *vmiface.Thread, def vmiface.ClassDef) (*vmiface.Class, error) {
-	k := &Class{File: new(classfile.Class), Loader: l}
+	k := &Class{File: new(classfile.Class), Loader: l, module: l.registry.base}
+	if def.Element != nil {
+		k.module, k.domain = Of(def.Element).module, Of(def.Element).domain
+	}
 	def.Loader, def.Pool = l.id, pool{k}
 	def.Tables = func(c *vmiface.Class) (tables vmiface.Tables, _ error) {
 		if k.class = c; def.Super != nil {
@@ -40,7 +43,11 @@ func (l *Loader) defineWithoutFile(t *vmiface.Thread, def vmiface.ClassDef) (*vm
 		}
 		return tables, nil
 	}
-	return t.DefineClass(def)
+	c, err := t.DefineClass(def)
+	if err == nil {
+		k.fillMirror(t)
+	}
+	return c, err
 }
 
 // Primitive returns the primitive type of a kind, void included. Its Array is always defined.
@@ -49,7 +56,7 @@ func (r *Registry) Primitive(kind vmiface.Kind) *vmiface.Class { return r.primit
 // ArrayOf returns the class of arrays of a type other than void.
 func (r *Registry) ArrayOf(t *vmiface.Thread, element *vmiface.Class) (*vmiface.Class, error) {
 	// The runtime publishes an array class before its mirror is filled in.
-	if c := element.Array(); c != nil && r.componentType.Get(c.Mirror()) != 0 {
+	if c := element.Array(); c != nil && r.mirror.componentType.Get(c.Mirror()) != 0 {
 		return c, nil
 	}
 	if t == nil {
@@ -67,7 +74,7 @@ func (r *Registry) ArrayOf(t *vmiface.Thread, element *vmiface.Class) (*vmiface.
 			Super: r.object, Interfaces: r.arrayInterfaces, Element: element,
 		})
 		if err == nil {
-			r.componentType.Set(t, c.Mirror(), element.Mirror().Value())
+			r.mirror.componentType.Set(t, c.Mirror(), element.Mirror().Value())
 		}
 		return c, err
 	})

@@ -19,12 +19,17 @@ type Class struct {
 	// Hidden marks a class that no name finds. Its methods have the trait vmiface.Hidden.
 	Hidden bool
 
-	class    *vmiface.Class
-	pkg      string
-	members  map[signature]int // indexes of both File's and class's Fields or Methods
-	caller   *Class            // of a class that was spun for a call site: it acts with this class's rights
-	nestHost atomic.Pointer[Class]
-	failure  atomic.Pointer[string] // why its initialiser failed
+	class  *vmiface.Class
+	pkg    string
+	module *Module
+	domain vmiface.Ref // its ProtectionDomain, which the mirror keeps alive
+	// privileged marks a class whose annotations the VM heeds, and unchecked one that the JDK generated for reflection,
+	// which may access anything.
+	privileged, unchecked bool
+	members               map[signature]int // indexes of both File's and class's Fields or Methods
+	caller                *Class            // of a class that was spun for a call site: it acts with this class's rights
+	nestHost              atomic.Pointer[Class]
+	failure               atomic.Pointer[string] // why its initialiser failed
 
 	resolved []atomic.Pointer[resolution] // by pool index
 	sitesMu  sync.Mutex

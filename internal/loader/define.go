@@ -1,8 +1,10 @@
 package loader
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/jitvm/jitvm/internal/classfile"
 	"github.com/jitvm/jitvm/internal/classpath"
@@ -23,7 +25,96 @@ func (l *Loader) parse(t *vmiface.Thread, source classpath.File) (*Class, error)
 	if file.Access.Has(classfile.Module) {
 		return nil, l.registry.throwf(t, noClassDefFound, "%s is not a class because access_flag ACC_MODULE is set", file.Name)
 	}
-	return &Class{File: file, Origin: source.Origin, Loader: l, pkg: packageOf(file.Name)}, nil
+	pkg := packageOf(file.Name)
+	return &Class{File: file, Origin: source.Origin, Loader: l, pkg: pkg, module: l.moduleFor(pkg), privileged: l.IsPrivileged()}, nil
+}
+
+// checkName makes sure that a class is the one that was asked for, and that its loader may define it.
+func (k *Class) checkName(t *vmiface.Thread, name string) error {
+	switch r := k.registry(); {
+	case k.File.Name != name:
+		return r.throwf(t, noClassDefFound, "%s (wrong name: %s)", k.File.Name, name)
+	case !k.Loader.IsPrivileged() && strings.HasPrefix(name, "java/"):
+		return r.throwf(t, "java/lang/SecurityException", "Prohibited package name: %s", dotted(k.pkg))
+	}
+	return nil
+}
+
+// A Definition is a class that Java code gives a loader.
+type Definition struct {
+	// Name, unless it is empty, is what the class must be called. A hidden class takes it whatever its file says.
+	Name string
+	// Data is the class file, which the class keeps.
+	Data   []byte
+	Origin string
+	// Domain is the class's ProtectionDomain and ClassData what MethodHandles.classData returns. Either may be null.
+	Domain, ClassData vmiface.Ref
+	// Hidden makes a class that no name finds, and Nest, unless it is nil, adds it to another class's nest.
+	Hidden bool
+	Nest   *vmiface.Class
+	// Privileged has the VM heed the JDK's own annotations in the class.
+	Privileged bool
+}
+
+// Define is ClassLoader.defineClass. It does not initialise the class.
+func (l *Loader) Define(t *vmiface.Thread, d Definition) (*vmiface.Class, error) {
+	k, err := l.parse(t, classpath.File{Data: d.Data, Origin: cmp.Or(d.Origin, d.Name, "<Unknown>")})
+	if err != nil {
+		return nil, err
+	}
+	k.domain, k.Hidden, k.privileged = d.Domain, d.Hidden, k.privileged || d.Privileged
+	name := cmp.Or(d.Name, k.File.Name)
+	if d.Hidden {
+		return k.defineHidden(t, name, d)
+	}
+	if err := k.checkName(t, name); err != nil {
+		return nil, err
+	}
+	def, err := l.prepareOnce(t, k)
+	if err != nil {
+		return nil, err
+	}
+	c, err := l.once(t, name, func() (*vmiface.Class, error) { return k.defineNamed(t, def) })
+	if err == nil && c != k.class {
+		return nil, l.registry.throwf(t, linkageError, "loader %s attempted duplicate %s definition for %s. (%s is in %s)",
+			l.name, kindOfClass(c), Name(c), Name(c), Of(c).module.whereabouts())
+	}
+	return c, err
+}
+
+func (k *Class) defineHidden(t *vmiface.Thread, name string, d Definition) (*vmiface.Class, error) {
+	k.pkg = packageOf(name)
+	k.module = k.Loader.moduleFor(k.pkg)
+	host := k
+	if d.Nest != nil {
+		c, err := Of(d.Nest).NestHost(t)
+		if err != nil {
+			return nil, err
+		}
+		host = Of(c)
+	}
+	k.nestHost.Store(host)
+	def, err := k.prepare(t)
+	if err != nil {
+		return nil, err
+	}
+	def.Name = name
+	c, err := k.define(t, def)
+	if err == nil {
+		k.registry().mirror.classData.Set(t, c.Mirror(), d.ClassData.Value())
+	}
+	return c, err
+}
+
+func (k *Class) defineNamed(t *vmiface.Thread, def vmiface.ClassDef) (*vmiface.Class, error) {
+	c, err := k.define(t, def)
+	if err == nil {
+		err = k.Loader.checkConstraint(t, def.Name, c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 func (k *Class) prepare(t *vmiface.Thread) (def vmiface.ClassDef, err error) {
@@ -31,6 +122,8 @@ func (k *Class) prepare(t *vmiface.Thread) (def vmiface.ClassDef, err error) {
 		Name: k.File.Name, Access: vmiface.Access(k.File.Access), Loader: k.Loader.id, Pool: pool{k},
 		Mirrors: k.Loader.IsBoot() && k.File.Name == classClass, Tables: k.tables,
 	}
+	// Only the JDK can make the loader in which it puts its accessors for reflection.
+	k.unchecked = k.Loader.object != vmiface.Null && k.Loader.parent != nil
 	for _, name := range k.File.Interfaces {
 		iface, err := k.loadSupertype(t, name, true)
 		if err != nil {
@@ -63,22 +156,24 @@ func (k *Class) loadSupertype(t *vmiface.Thread, name string, wantInterface bool
 	switch {
 	case wantInterface && !super.IsInterface():
 		err = r.throwf(t, incompatibleChange, "class %s can not implement %s, because it is not an interface (%s is in %s)",
-			self, Name(super), Name(super), Of(super).Loader.module())
+			self, Name(super), Name(super), Of(super).module.whereabouts())
 	case !wantInterface && super.IsInterface():
 		err = r.throwf(t, incompatibleChange, "class %s has interface %s as super class", self, Name(super))
 	case super.Access().Has(vmiface.Final):
 		err = r.throwf(t, incompatibleChange, "class %s cannot inherit from final class %s", self, Name(super))
 	case !Of(super).permits(k):
 		err = r.throwf(t, incompatibleChange, "class %s cannot %s %s", self, sealed, Name(super))
+	case super.Access().Has(vmiface.Public) && !k.canAccess(super):
+		err = r.throwf(t, illegalAccess, "%s check failed: %s", relation+" access", k.moduleComplaint(super))
 	case !k.canAccess(super):
 		err = r.throwf(t, illegalAccess, "class %s cannot access its %s %s %s",
-			self, relation, Name(super), whereaboutsOf(self, k.Loader, Name(super), Of(super).Loader))
+			self, relation, Name(super), whereaboutsOf(self, k.module, Name(super), Of(super).module))
 	}
 	return super, err
 }
 
 func (k *Class) permits(sub *Class) bool {
-	return k.File.PermittedSubclasses == nil || k.Loader == sub.Loader &&
+	return k.File.PermittedSubclasses == nil || k.module == sub.module && !sub.Hidden &&
 		(sub.File.Access.Has(classfile.Public) || k.pkg == sub.pkg) && slices.Contains(k.File.PermittedSubclasses, sub.File.Name)
 }
 
@@ -99,7 +194,14 @@ func (k *Class) checkFinalMethods(t *vmiface.Thread, super *vmiface.Class) error
 
 func (k *Class) define(t *vmiface.Thread, def vmiface.ClassDef) (*vmiface.Class, error) {
 	c, err := t.DefineClass(def)
-	if _, fault := errors.AsType[vmiface.Fault](err); err == nil || fault || errors.Is(err, vmiface.ErrThrown) {
+	if err == nil {
+		if k.caller != nil {
+			k.domain = k.caller.domain
+		}
+		k.fillMirror(t)
+		return c, k.constrainOverrides(t)
+	}
+	if _, fault := errors.AsType[vmiface.Fault](err); fault || errors.Is(err, vmiface.ErrThrown) {
 		return c, err
 	}
 	if errors.Is(err, vmiface.ErrMetadataFull) {

@@ -25,14 +25,29 @@ type Loader struct {
 	registry *Registry
 	name     string
 	id       vmiface.LoaderID
-	parent   *Loader
-	source   Source
+	parent   *Loader // that is asked first
+	source   Source  // nil in a loader that has an object
+	object   vmiface.Ref
+	role     role
+	parallel bool // whether the object may load several classes at once
+
+	unnamed  Module
+	packages map[string]*Module // of its named modules
 
 	mu       sync.Mutex
-	classes  map[string]*vmiface.Class // those that it defined
+	classes  map[string]*vmiface.Class // those that it defined or was the first to be asked for
 	loading  map[attempt]bool          // the classes whose supertypes are being loaded
 	defining map[string]*claim
 }
+
+// A role tells the JDK's built-in ClassLoaders from the rest.
+type role uint8
+
+const (
+	otherLoader role = iota
+	platformLoader
+	appLoader
+)
 
 type attempt struct {
 	thread *vmiface.Thread
@@ -49,10 +64,12 @@ type claim struct {
 var errNeedsThread = errors.New("not resolved yet")
 
 func (r *Registry) newLoader(name string, id vmiface.LoaderID, parent *Loader, source Source) *Loader {
-	return &Loader{
-		registry: r, name: name, id: id, parent: parent, source: source,
+	l := &Loader{
+		registry: r, name: name, id: id, parent: parent, source: source, packages: map[string]*Module{},
 		classes: map[string]*vmiface.Class{}, loading: map[attempt]bool{}, defining: map[string]*claim{},
 	}
+	l.unnamed.loader = l
+	return l
 }
 
 // IsBoot reports whether this is the loader of the class library.
@@ -60,15 +77,31 @@ func (l *Loader) IsBoot() bool { return l == l.registry.boot }
 
 // Load returns the class or array class with the given name, and throws NoClassDefFoundError if there is none.
 func (l *Loader) Load(t *vmiface.Thread, name string) (*vmiface.Class, error) {
-	c, err := l.Find(t, name)
+	c, err := l.search(t, name)
 	if c == nil && err == nil {
 		err = l.registry.throwNotFound(t, name)
+	} else if isNotFound(t, err) {
+		defer t.Release(t.Mark())
+		var cause vmiface.Ref
+		if cause, err = catch(t); err == nil {
+			err = l.registry.throwWithCause(t, noClassDefFound, name, cause)
+		}
 	}
 	return c, err
 }
 
 // Find is Load, but returns nil for a class that does not exist.
 func (l *Loader) Find(t *vmiface.Thread, name string) (*vmiface.Class, error) {
+	c, err := l.search(t, name)
+	if isNotFound(t, err) {
+		t.Catch()
+		return nil, nil
+	}
+	return c, err
+}
+
+// search reports a class that does not exist with nil, or with the ClassNotFoundException that a ClassLoader threw.
+func (l *Loader) search(t *vmiface.Thread, name string) (*vmiface.Class, error) {
 	if strings.HasPrefix(name, "[") && bytecode.IsFieldDescriptor(name) {
 		element, err := l.findType(t, name[1:])
 		if element == nil {
@@ -80,9 +113,12 @@ func (l *Loader) Find(t *vmiface.Thread, name string) (*vmiface.Class, error) {
 		return c, nil
 	}
 	if l.parent != nil {
-		if c, err := l.parent.Find(t, name); c != nil || err != nil {
+		if c, err := l.parent.search(t, name); c != nil || err != nil {
 			return c, err
 		}
+	}
+	if l.source == nil {
+		return l.askObject(t, name)
 	}
 	if t == nil {
 		return nil, errNeedsThread
@@ -102,7 +138,7 @@ func (l *Loader) findType(t *vmiface.Thread, descriptor string) (*vmiface.Class,
 	if kind := KindOf(descriptor); kind != vmiface.Reference {
 		return l.registry.Primitive(kind), nil
 	}
-	return l.Find(t, classfile.ClassName(descriptor))
+	return l.search(t, classfile.ClassName(descriptor))
 }
 
 func (l *Loader) loaded(name string) *vmiface.Class {
@@ -121,21 +157,18 @@ func (l *Loader) findInSource(t *vmiface.Thread, name string) (*vmiface.Class, e
 	if err != nil {
 		return nil, l.registry.throwf(t, noClassDefFound, "%s (%v)", name, err)
 	}
-	if !l.IsBoot() && strings.HasPrefix(name, "java/") {
-		return nil, l.registry.throwf(t, "java/lang/SecurityException", "Prohibited package name: %s", dotted(packageOf(name)))
-	}
 	k, err := l.parse(t, file)
 	if err != nil {
 		return nil, err
 	}
-	if k.File.Name != name {
-		return nil, l.registry.throwf(t, noClassDefFound, "%s (wrong name: %s)", k.File.Name, name)
+	if err := k.checkName(t, name); err != nil {
+		return nil, err
 	}
 	def, err := l.prepareOnce(t, k)
 	if err != nil {
 		return nil, err
 	}
-	return l.once(t, name, func() (*vmiface.Class, error) { return k.define(t, def) })
+	return l.once(t, name, func() (*vmiface.Class, error) { return k.defineNamed(t, def) })
 }
 
 // prepareOnce loads a class's supertypes, unless this thread is already doing so.

@@ -1,6 +1,8 @@
 package loader
 
 import (
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/jitvm/jitvm/bytecode"
@@ -21,8 +23,11 @@ func (k *Class) describeMembers(def *vmiface.ClassDef) {
 		k.members[signature{f.Name, f.Descriptor}] = i
 		def.Fields[i] = vmiface.FieldDef{Name: f.Name, Descriptor: f.Descriptor, Kind: KindOf(f.Descriptor), Access: vmiface.Access(f.Access)}
 		if !rewritten[f.Name] {
-			def.Fields[i].Traits = k.fieldTraits(f)
+			def.Fields[i].Traits = k.fieldTraits(f) | k.annotatedTraits(&file.Fields[i])
 		}
+	}
+	if k.Loader.IsBoot() {
+		k.adaptLibraryClass(def)
 	}
 	for i, m := range file.Methods {
 		k.members[signature{m.Name, m.Descriptor}] = i
@@ -30,9 +35,26 @@ func (k *Class) describeMembers(def *vmiface.ClassDef) {
 	}
 }
 
-// fieldTraits trusts a final instance field only where reflection cannot write it, and in java.lang.
+// adaptLibraryClass gives a class of the class library what only the VM knows about it.
+func (k *Class) adaptLibraryClass(def *vmiface.ClassDef) {
+	named := func(name string) int {
+		return slices.IndexFunc(def.Fields, func(f vmiface.FieldDef) bool { return f.Name == name })
+	}
+	for _, f := range injectedFields(def.Name) {
+		if named(f.Name) < 0 {
+			def.Fields = append(def.Fields, f)
+		}
+	}
+	if def.Strength = referenceStrength(def.Name); def.Name == "java/lang/ref/Reference" {
+		def.Fields[named("referent")].Strength = vmiface.Weak
+	}
+}
+
+// fieldTraits trusts a final instance field only where reflection cannot write it, and in the packages where the class
+// library counts on that.
 func (k *Class) fieldTraits(f classfile.Member) vmiface.Traits {
-	core := k.Loader.IsBoot() && k.pkg == "java/lang"
+	core := k.Loader.IsBoot() && (k.pkg == "java/lang" || k.pkg == "java/lang/invoke" || k.pkg == "sun/invoke" || k.pkg == "jdk/internal/reflect" ||
+		k.pkg == "java/util/concurrent/atomic" && strings.HasSuffix(k.File.Name, "UpdaterImpl"))
 	switch {
 	case !f.Access.Has(classfile.Final):
 		return 0
@@ -81,8 +103,8 @@ func (k *Class) describeMethod(m classfile.Member, index int) vmiface.MethodDef 
 	for _, param := range params {
 		def.Params = append(def.Params, KindOf(param))
 	}
-	if k.Hidden {
-		def.Traits = vmiface.Hidden
+	if def.Traits = k.annotatedTraits(&k.File.Methods[index]); k.Hidden {
+		def.Traits |= vmiface.Hidden
 	}
 	if m.Access.Has(classfile.Native) {
 		def.Native = k.bindNative(m, index)

@@ -95,19 +95,12 @@ func kindOfClass(c *vmiface.Class) string {
 
 // whereabouts says where two classes come from, in the words that end HotSpot's messages.
 func whereabouts(a, b *vmiface.Class) string {
-	return whereaboutsOf(Name(a), Of(a).Loader, Name(b), Of(b).Loader)
+	return whereaboutsOf(Name(a), Of(a).module, Name(b), Of(b).module)
 }
 
-func whereaboutsOf(a string, aLoader *Loader, b string, bLoader *Loader) string {
-	if aLoader == bLoader {
-		return fmt.Sprintf("(%s and %s are in %s)", a, b, aLoader.module())
+func whereaboutsOf(a string, aModule *Module, b string, bModule *Module) string {
+	if aModule == bModule {
+		return fmt.Sprintf("(%s and %s are in %s)", a, b, aModule.whereabouts())
 	}
-	return fmt.Sprintf("(%s is in %s; %s is in %s)", a, aLoader.module(), b, bLoader.module())
-}
-
-func (l *Loader) module() string {
-	if l.IsBoot() {
-		return "module java.base of loader '" + l.name + "'"
-	}
-	return "unnamed module of loader '" + l.name + "'"
+	return fmt.Sprintf("(%s is in %s; %s is in %s)", a, aModule.whereabouts(), b, bModule.whereabouts())
 }

@@ -6,10 +6,11 @@
 package loader
 
 import (
-	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
+	"github.com/jitvm/jitvm/internal/jimage"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -30,20 +31,31 @@ type Registry struct {
 	boot    *Loader
 	spun    atomic.Int32 // the number of classes spun for call sites
 
+	image       *jimage.Image // nil on the embedded core
+	javaLoaders sync.Map      // from a ClassLoader object to its *Loader
+	constraints constraintTable
+
+	modules sync.RWMutex // never held across a sync point
+	base    *Module
+	named   map[vmiface.Ref]*Module
+	early   []*vmiface.Class
+
 	// Set by Boot.
 	object           *vmiface.Class
 	message, cause   *vmiface.Field // of Throwable
 	arrayInterfaces  []*vmiface.Class
 	primitives       [vmiface.Reference]*vmiface.Class
-	componentType    *vmiface.Field
+	mirror           mirrorFields
 	strings          stringTable
 	spareOutOfMemory vmiface.Ref
 }
 
 // New returns a registry whose boot loader reads the class library. Boot must run before any other use.
 func New(rt *vmiface.Runtime, library Source) *Registry {
-	r := &Registry{rt: rt}
-	r.boot = r.newLoader("bootstrap", 0, nil, library)
+	r := &Registry{rt: rt, named: map[vmiface.Ref]*Module{}}
+	r.constraints.by = map[binding]*constraint{}
+	r.boot = r.newLoader("'bootstrap'", 0, nil, library)
+	r.base = &Module{Name: javaBase, loader: r.boot}
 	return r
 }
 
@@ -67,8 +79,8 @@ func (r *Registry) bootMirrors(t *vmiface.Thread) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.componentType = class.Field("componentType"); r.componentType == nil {
-		return errors.New("java.lang.Class has no field componentType")
+	if err := r.bindMirrorFields(t, class); err != nil {
+		return err
 	}
 	for _, name := range []string{"java/lang/Cloneable", "java/io/Serializable"} {
 		iface, err := r.Class(t, name)
@@ -88,7 +100,7 @@ func (r *Registry) BootLoader() *Loader { return r.boot }
 
 // NewLoader returns a loader that asks its parent for a class before it looks in source. name appears in messages.
 func (r *Registry) NewLoader(name string, parent *Loader, source Source) *Loader {
-	return r.newLoader(name, r.rt.NewLoader(), parent, source)
+	return r.newLoader("'"+name+"'", r.rt.NewLoader(), parent, source)
 }
 
 // Class loads a class of the class library.

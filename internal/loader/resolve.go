@@ -14,6 +14,9 @@ func (k *Class) resolveClass(t *vmiface.Thread, name string) (vmiface.Link, erro
 	}
 	if !k.canAccess(c) {
 		base, self := baseOf(c), k.actor().class
+		if base.Access().Has(vmiface.Public) {
+			return vmiface.Link{}, k.registry().Throw(t, illegalAccess, k.moduleComplaint(base))
+		}
 		return vmiface.Link{}, k.registry().throwf(t, illegalAccess, "failed to access class %s from class %s %s",
 			Name(base), Name(self), whereabouts(base, self))
 	}
@@ -42,6 +45,9 @@ func (k *Class) resolveField(t *vmiface.Thread, named *vmiface.Class, ref classf
 		err = r.throwf(t, illegalAccess, "class %s tried to access %sfield %s.%s %s",
 			Name(self), modifiers(f.Access()), Name(f.Class()), f.Name(), whereabouts(self, f.Class()))
 	}
+	if err == nil {
+		err = k.constrainUse(t, f.Class(), f.Descriptor(), func() string { return `resolving field "` + f.Name() + `"` })
+	}
 	return vmiface.Link{Class: named, Field: f}, err
 }
 
@@ -68,6 +74,9 @@ func (k *Class) resolveMethod(t *vmiface.Thread, named *vmiface.Class, ref class
 	if err == nil && !ok {
 		err = r.throwf(t, illegalAccess, "class %s tried to access %smethod '%s' %s",
 			Name(self), modifiers(access), Signature(m), whereabouts(self, m.Class()))
+	}
+	if err == nil {
+		err = k.constrainUse(t, m.Class(), m.Descriptor(), func() string { return "resolving method '" + Signature(m) + "'" })
 	}
 	return vmiface.Link{Class: named, Method: m, Dispatch: dispatchOf(m)}, err
 }
