@@ -31,6 +31,17 @@ const firstArrayType, lastArrayType = 4, 11
 
 var errTruncated = errors.New("the code ends inside the instruction")
 
+// A DecodeError is the error of Decode. It names the instruction at fault.
+type DecodeError struct {
+	Op  Op
+	PC  int
+	Err error
+}
+
+func (e *DecodeError) Error() string { return fmt.Sprintf("%v at %d: %v", e.Op, e.PC, e.Err) }
+
+func (e *DecodeError) Unwrap() error { return e.Err }
+
 // Decode returns the instructions of a method, after checking that each is whole and that every branch lands on one.
 //
 // Encodings of the same operation come back as one: xload_n, xstore_n and the wide forms as Iload, Istore and so on
@@ -47,7 +58,7 @@ func Decode(code []byte) ([]Instr, error) {
 			err = errTruncated
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%v at %d: %w", Op(code[in.PC]), in.PC, err)
+			return nil, &DecodeError{Op(code[in.PC]), in.PC, err}
 		}
 		in.Next = r.pos
 		starts[in.PC] = true
@@ -56,7 +67,7 @@ func Decode(code []byte) ([]Instr, error) {
 	for i := range instrs {
 		for target := range instrs[i].targets {
 			if target < 0 || target >= len(code) || !starts[target] {
-				return nil, fmt.Errorf("%v at %d: target %d is not an instruction", instrs[i].Op, instrs[i].PC, target)
+				return nil, &DecodeError{instrs[i].Op, instrs[i].PC, fmt.Errorf("target %d is not an instruction", target)}
 			}
 		}
 	}

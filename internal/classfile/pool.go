@@ -138,13 +138,18 @@ func (p Pool) Dynamic(i int) Dynamic {
 	return Dynamic{int(c.a), name, descriptor}
 }
 
+// Name returns the name of a field, a method, a call site or a dynamically computed constant.
+func (p Pool) Name(i int) string { return p.Text(int(p.typeOf(i).a)) }
+
 // Descriptor returns the descriptor of a field, a method, a call site or a dynamically computed constant.
-func (p Pool) Descriptor(i int) string {
+func (p Pool) Descriptor(i int) string { return p.Text(int(p.typeOf(i).b)) }
+
+// typeOf returns the NameAndType to which entry i refers.
+func (p Pool) typeOf(i int) constant {
 	if c := p.at(i); c.tag >= TagField && c.tag <= TagInterfaceMethod || c.tag == TagDynamic || c.tag == TagInvokeDynamic {
-		_, descriptor := p.nameAndType(int(c.b))
-		return descriptor
+		return p.at(int(c.b))
 	}
-	return ""
+	return constant{}
 }
 
 func (p Pool) at(i int) constant {
