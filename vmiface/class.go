@@ -43,6 +43,7 @@ type Class struct {
 	subtypes   []*Class
 	dependents []*Code
 
+	link     func(*Thread, *Class) error
 	init     func(*Thread, *Class) error
 	initLock sync.Mutex
 	waiting  []*Thread // for the initialiser to end

@@ -39,6 +39,8 @@ type ClassDef struct {
 	// Tables decides which methods calls reach. It gets the class with its members, but with no descriptor yet.
 	// Without it, the class inherits its superclass's methods.
 	Tables func(c *Class) (Tables, error)
+	// Link runs before each attempt to initialise the class, with no lock held. Its error ends that attempt alone.
+	Link func(t *Thread, c *Class) error
 	// Init initialises the class, its superclasses included. Without it, the class starts out initialised.
 	Init func(t *Thread, c *Class) error
 }
@@ -72,8 +74,8 @@ func (t *Thread) DefineClass(def ClassDef) (*Class, error) {
 func (rt *Runtime) build(def *ClassDef) (*Class, error) {
 	c := &Class{
 		rt: rt, name: def.Name, access: def.Access, loader: def.Loader, pool: def.Pool, super: def.Super,
-		interfaces: def.Interfaces, element: def.Element, primitive: def.Primitive, kind: def.Kind, init: def.Init,
-		supertypes: allInterfaces(def.Super, def.Interfaces),
+		interfaces: def.Interfaces, element: def.Element, primitive: def.Primitive, kind: def.Kind,
+		link: def.Link, init: def.Init, supertypes: allInterfaces(def.Super, def.Interfaces),
 	}
 	if def.Element != nil {
 		c.kind = def.Element.Kind()

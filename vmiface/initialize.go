@@ -23,6 +23,11 @@ func (t *Thread) Initialize(c *Class) error {
 }
 
 func (t *Thread) initialize(c *Class) error {
+	if c.link != nil && c.state() == layout.StateLinked {
+		if err := c.link(t, c); err != nil {
+			return err
+		}
+	}
 	for {
 		c.initLock.Lock()
 		state, mine := c.state(), c.desc.Initializer == t.v.Self

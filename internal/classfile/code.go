@@ -21,6 +21,9 @@ type CodeBuilder struct {
 	jumps     []jump
 	catches   []catch
 	lines     table
+	extra     table // attributes
+	maxStack  int
+	sized     bool // by Sizes
 }
 
 // Label is a position in a method's code.
@@ -258,6 +261,18 @@ func (c *CodeBuilder) Line(number int) *CodeBuilder {
 	return c
 }
 
+// Sizes states the size of the stack and the number of locals, so that the code need not be valid. It comes last.
+func (c *CodeBuilder) Sizes(maxStack, maxLocals int) *CodeBuilder {
+	c.maxStack, c.maxLocals, c.sized = maxStack, maxLocals, true
+	return c
+}
+
+// Attribute adds an attribute to the code.
+func (c *CodeBuilder) Attribute(name string, data ...byte) *CodeBuilder {
+	c.extra.add(c.class.attribute(name, data))
+	return c
+}
+
 func (c *CodeBuilder) encode() buffer {
 	b := c.class
 	if c.access.Has(Abstract | Native) {
@@ -268,7 +283,7 @@ func (c *CodeBuilder) encode() buffer {
 	}
 	c.patchJumps()
 	var handlers []bytecode.Handler
-	var handlerTable, attributes table
+	handlerTable, attributes := table{}, c.extra
 	for _, h := range c.catches {
 		start, end, target := c.labels[h.start], c.labels[h.end], c.labels[h.target]
 		handlers = append(handlers, bytecode.Handler{Start: start, End: end, Target: target})
@@ -277,11 +292,13 @@ func (c *CodeBuilder) encode() buffer {
 	if c.lines.count > 0 {
 		attributes.add(b.attribute("LineNumberTable", buffer{}.table(c.lines)))
 	}
-	maxStack, err := c.maxStack(handlers)
-	if err != nil {
-		b.fail("%s: %w", c.name, err)
+	if !c.sized {
+		var err error
+		if c.maxStack, err = c.deepestStack(handlers); err != nil {
+			b.fail("%s: %w", c.name, err)
+		}
 	}
-	body := append(buffer{}.u2(maxStack, c.maxLocals).u4(len(c.code)), c.code...).table(handlerTable).table(attributes)
+	body := append(buffer{}.u2(c.maxStack, c.maxLocals).u4(len(c.code)), c.code...).table(handlerTable).table(attributes)
 	return append(c.header.u2(1), b.attribute("Code", body)...)
 }
 
@@ -295,7 +312,7 @@ func (c *CodeBuilder) patchJumps() {
 	}
 }
 
-func (c *CodeBuilder) maxStack(handlers []bytecode.Handler) (int, error) {
+func (c *CodeBuilder) deepestStack(handlers []bytecode.Handler) (int, error) {
 	instrs, err := bytecode.Decode(c.code)
 	if err != nil {
 		return 0, err

@@ -31,6 +31,8 @@ type Class struct {
 	nestHost              atomic.Pointer[Class]
 	failure               atomic.Pointer[string] // why its initialiser failed
 
+	unverified atomic.Bool
+
 	resolved []atomic.Pointer[resolution] // by pool index
 	sitesMu  sync.Mutex
 	sites    map[callSite]*resolution

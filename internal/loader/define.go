@@ -137,7 +137,11 @@ func (k *Class) prepare(t *vmiface.Thread) (def vmiface.ClassDef, err error) {
 		}
 	}
 	k.describeMembers(&def)
-	if k.needsInitializer(&def) {
+	if !k.trusted(def.Super) {
+		k.unverified.Store(true)
+		def.Link = Link
+	}
+	if def.Link != nil || k.needsInitializer(&def) {
 		def.Init = k.initialize
 	}
 	return def, k.checkFinalMethods(t, def.Super)
