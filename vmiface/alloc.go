@@ -92,3 +92,10 @@ func (t *Thread) allocate(c *Class, size, length int) (Ref, error) {
 
 // Collect runs a complete collection.
 func (t *Thread) Collect() { t.mutator.Collect() }
+
+// VerifyHeap checks every object against the collector's invariants. It finds a missing write barrier, or a reference to
+// something that is not an object, before that does harm.
+func (t *Thread) VerifyHeap() (err error) {
+	t.rt.stopTheWorld(t, func() { err = t.rt.heap.Verify() })
+	return err
+}

@@ -35,6 +35,9 @@ func (s *metadataSpace) alloc(loader LoaderID, size int) (mem.Addr, error) {
 	size = mem.AlignUp(size, layout.WordSize)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.chunks == nil {
+		return 0, ErrClosed
+	}
 	chunk := s.chunks[loader]
 	if chunk.next == 0 || chunk.next.Add(size) > chunk.end {
 		take := max(size, metadataChunk)
@@ -50,6 +53,13 @@ func (s *metadataSpace) alloc(loader LoaderID, size int) (mem.Addr, error) {
 	}
 	s.chunks[loader] = span{chunk.next.Add(size), chunk.end}
 	return chunk.next, nil
+}
+
+func (s *metadataSpace) close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.chunks = nil
+	return s.region.Unmap()
 }
 
 func allocMetadata[T any](rt *Runtime, loader LoaderID, n int) ([]T, error) {

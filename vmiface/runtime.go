@@ -33,7 +33,7 @@ type Config struct {
 	StackSize int
 	// CodeBudget bounds the bytes of compiled code.
 	CodeBudget int
-	// StressCollector collects far more often than needed.
+	// StressCollector collects far more often than needed, and panics if Thread.VerifyHeap would fail.
 	StressCollector bool
 	// Cleared, if set, is told of each object whose soft, weak or phantom field the collector has cleared. The world
 	// is stopped, so it only takes note, with Runtime.HandleWhileStopped.
@@ -135,7 +135,7 @@ func (rt *Runtime) Close() error {
 	rt.world.lock.Lock()
 	defer rt.world.lock.Unlock()
 	rt.forgetMetadata()
-	return errors.Join(rt.code.close(), rt.heap.Close(), rt.metadata.region.Unmap())
+	return errors.Join(rt.code.close(), rt.heap.Close(), rt.metadata.close())
 }
 
 // forgetMetadata gives classes and members blank descriptors, so that those which outlive Close read no unmapped page.

@@ -50,7 +50,7 @@ type Config struct {
 	MaxBytes int
 	// ClassBase is the address to which a class id is added to give its view.Class.
 	ClassBase mem.Addr
-	// Stress collects far more often than needed, checks exact roots, and poisons freed cells.
+	// Stress collects far more often than needed, checks exact roots and the heap, and poisons freed cells.
 	Stress bool
 	// Roots marks every reference held outside the heap. A cycle calls it at least once.
 	Roots func(*Marker)

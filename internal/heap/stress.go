@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"sync/atomic"
@@ -13,6 +14,8 @@ import (
 const (
 	// stressRatio is the time that stress may take for each unit of the program's own.
 	stressRatio = 3
+	// checkShare is the time that passes for each unit spent verifying the heap.
+	checkShare = 4
 	// maxRation is the most cells that a thread usually gets at once under stress.
 	maxRation = 32
 )
@@ -21,7 +24,10 @@ const (
 type stress struct {
 	epoch     time.Time
 	notBefore atomic.Int64 // a time.Duration since epoch
-	random    *rand.Rand   // used with the world stopped
+
+	// The rest is used with the world stopped.
+	random    *rand.Rand
+	nextCheck time.Time
 }
 
 func newStress() *stress { return &stress{epoch: time.Now(), random: rand.New(rand.NewPCG(1, 1))} }
@@ -40,6 +46,7 @@ func (m *Mutator) stressPause() {
 		return
 	}
 	m.pauseIf(s.due, func() {
+		s.check(h)
 		if h.cycle == noCycle {
 			kind := minorCycle
 			if s.random.IntN(8) == 0 {
@@ -50,6 +57,18 @@ func (m *Mutator) stressPause() {
 		// Mostly tiny slices, with enough long ones that a cycle over a big heap ends too.
 		h.slice(budget{math.MaxInt64, 1 << s.random.IntN(1+s.random.IntN(24))})
 	})
+}
+
+// check verifies the heap, if that has not had its share of the time. No program can go on with a broken heap.
+func (s *stress) check(h *Heap) {
+	start := time.Now()
+	if start.Before(s.nextCheck) {
+		return
+	}
+	if err := h.Verify(); err != nil {
+		panic(fmt.Sprintf("heap: %v", err))
+	}
+	s.nextCheck = start.Add(checkShare * time.Since(start))
 }
 
 // ration gives a thread's buffer only a few cells, so that generated code soon comes back.
