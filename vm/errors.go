@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vmiface"
@@ -34,6 +35,18 @@ func (e *Exception) Error() string {
 		return e.Class
 	}
 	return e.Class + ": " + e.Message
+}
+
+// Trace returns the exception and its causes, each with its stack, in the form of Java's printStackTrace.
+func (e *Exception) Trace() string {
+	var text strings.Builder
+	for prefix := ""; e != nil; e, prefix = e.Cause, "Caused by: " {
+		fmt.Fprintf(&text, "%s%v\n", prefix, e)
+		for _, call := range e.Stack {
+			fmt.Fprintf(&text, "\tat %s\n", call)
+		}
+	}
+	return text.String()
 }
 
 // Unwrap returns the cause.

@@ -19,6 +19,7 @@ func printStats(w io.Writer, s vmiface.Stats) {
 		{"deoptimizations", int64(s.Deoptimizations)},
 		{"invalidations", int64(s.Invalidations)},
 		{"compile time ms", s.CompileTime.Milliseconds()},
+		{"code bytes", int64(s.Code.Used)},
 		{"allocated bytes", s.Allocated},
 		{"heap bytes", s.HeapCommitted},
 		{"minor collections", s.MinorCollections},

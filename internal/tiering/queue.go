@@ -3,7 +3,6 @@ package tiering
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -11,8 +10,7 @@ import (
 // A job is a request that waits for the compiler.
 type job struct {
 	request vmiface.Request
-	entry   *entry
-	heat    *atomic.Int64 // which goes on rising meanwhile
+	entry   *entry // whose heat goes on rising meanwhile
 }
 
 // A queue gives out the hottest job first.
@@ -40,7 +38,7 @@ func (q *queue) take() (job, bool) {
 	}
 	best := 0
 	for i, j := range q.jobs {
-		if j.heat.Load() > q.jobs[best].heat.Load() {
+		if j.entry.heat.Load() > q.jobs[best].entry.heat.Load() {
 			best = i
 		}
 	}
@@ -50,17 +48,16 @@ func (q *queue) take() (job, bool) {
 }
 
 // submit has an entry compiled in the background.
-func (p *Policy) submit(req vmiface.Request, e *entry, heat *atomic.Int64) {
+func (p *Policy) submit(req vmiface.Request, e *entry) {
 	if e.busy.CompareAndSwap(false, true) {
 		p.starting.Do(p.start)
-		p.queue.add(job{req, e, heat})
+		p.queue.add(job{req, e})
 	}
 }
 
 // compileNow compiles an entry on a running thread, unless another thread is at it.
 func (p *Policy) compileNow(t *vmiface.Thread, req vmiface.Request, e *entry) {
 	if e.busy.CompareAndSwap(false, true) {
-		defer e.busy.Store(false)
 		p.starting.Do(p.start)
 		t.Blocking(func() { p.compile(req, e) })
 	}
@@ -86,8 +83,6 @@ func (p *Policy) work() {
 		}
 		for j, ok := p.queue.take(); ok; j, ok = p.queue.take() {
 			p.compile(j.request, j.entry)
-			j.heat.Store(0)
-			j.entry.busy.Store(false)
 		}
 	}
 }

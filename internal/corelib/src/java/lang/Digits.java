@@ -114,6 +114,7 @@ final class Digits {
             sum = sum * radix + digit;
         }
         if (tooLarge) {
+            if (max > 0) parse(text, radix, Long.MIN_VALUE); // an int beyond even a long's range counts as malformed
             throw new NumberFormatException("String value " + text + " exceeds range of unsigned " + type + ".");
         }
         return sum;

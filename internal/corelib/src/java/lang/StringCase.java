@@ -64,9 +64,10 @@ final class StringCase {
 
     static int compare(String a, String b) {
         int common = Math.min(a.length(), b.length());
+        boolean pairs = a.coder != String.LATIN1 && b.coder != String.LATIN1;
         for (int i = 0, c; i < common; i += Character.charCount(c)) {
-            c = a.codePointAt(i);
-            int difference = fold(c) - fold(b.codePointAt(i));
+            c = pairs ? a.codePointAt(i) : a.charAt(i);
+            int difference = fold(c) - fold(pairs ? b.codePointAt(i) : b.charAt(i));
             if (difference != 0) return difference;
         }
         return a.length() - b.length();

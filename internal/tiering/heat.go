@@ -1,0 +1,108 @@
+package tiering
+
+import "github.com/jitvm/jitvm/vmiface"
+
+// Heat is counted in jumps back, of which a call is worth several.
+const (
+	callHeat = 16
+	// hotMethod leaves a profile enough calls to be believed.
+	hotMethod = 2000 * callHeat
+	// hotLoop is the jumps back, in one call, that ask for an entry at a loop's head.
+	hotLoop = 20_000
+
+	// The events between two reports of the interpreter.
+	callsPerReport = 250
+	loopsPerReport = 2000
+	loopsPerEntry  = 20 // once a loop has code
+	loopsIfEager   = 100
+	never          = 1 << 30
+)
+
+// patience scales a threshold for an entry whose code has not lasted.
+func (e *entry) patience(threshold int64) int64 {
+	const free, most = 4, 10 // a few traps are part of warming up
+	return threshold << min(most, max(0, e.compilations.Load()-free)/2+e.evictions.Load())
+}
+
+// Called is interp.Policy's.
+func (p *Policy) Called(t *vmiface.Thread, m *vmiface.Method) (next int, err error) {
+	switch {
+	case p.config.Eager:
+		next = p.calledEagerly(t, m)
+	case m.Profile().Calls == 0 || p.warm(m, callsPerReport*callHeat): // most methods are heard of only once
+		next = callsPerReport
+	default:
+		next = never
+	}
+	return next, t.Poll()
+}
+
+func (p *Policy) calledEagerly(t *vmiface.Thread, m *vmiface.Method) (next int) {
+	e := &p.methodOf(m).entry
+	if p.disabled.Load() || e.abandoned.Load() {
+		return never
+	}
+	// Without a wait, methods that keep pushing each other out of the cache would be compiled at every call.
+	if e.heat.Add(1) >= 1<<min(2*e.evictions.Load(), 24) {
+		p.compileNow(t, vmiface.Request{Method: m}, e)
+	}
+	return 1
+}
+
+// warm adds to a method's heat, and reports whether it may yet be compiled.
+func (p *Policy) warm(m *vmiface.Method, heat int64) bool {
+	e := &p.methodOf(m).entry
+	if p.disabled.Load() || e.abandoned.Load() {
+		return false
+	}
+	if !m.IsCompiled() && e.heat.Add(heat) >= e.patience(hotMethod) {
+		p.submit(vmiface.Request{Method: m}, e)
+	}
+	return true
+}
+
+// Looped is interp.Policy's.
+func (p *Policy) Looped(t *vmiface.Thread, loop vmiface.Request) (next int, err error) {
+	switch {
+	case p.disabled.Load():
+		next = never
+	case p.config.Eager:
+		next = p.loopedEagerly(t, loop)
+	default:
+		next = p.looped(loop)
+	}
+	return next, t.Poll()
+}
+
+func (p *Policy) looped(loop vmiface.Request) (next int) {
+	m, profile := loop.Method, loop.Method.Profile()
+	if profile.BackEdges < loopsPerReport {
+		return loopsPerReport
+	}
+	heat, next := int64(loopsPerReport), loopsPerReport
+	switch {
+	case !loop.OSR:
+	case m.OSRCode(loop.PC, loop.Monitors) != nil:
+		heat, next = hotMethod, loopsPerEntry
+	default:
+		// Short loops of many calls need no entry of their own: the method's will do.
+		e := p.entryOf(loop)
+		if e.calls.Swap(profile.Calls) == profile.Calls && !e.abandoned.Load() && e.heat.Add(heat) >= e.patience(hotLoop) {
+			p.submit(loop, e)
+		}
+	}
+	if profile.Calls > 1 { // otherwise it may never be called again
+		p.warm(m, heat)
+	}
+	return next
+}
+
+// loopedEagerly serves a frame that compiled code has handed back, or that found no code.
+func (p *Policy) loopedEagerly(t *vmiface.Thread, loop vmiface.Request) (next int) {
+	if loop.OSR && loop.Method.OSRCode(loop.PC, loop.Monitors) == nil {
+		if e := p.entryOf(loop); !e.abandoned.Load() && e.heat.Add(loopsIfEager) > e.patience(loopsIfEager) {
+			p.compileNow(t, loop, e)
+		}
+	}
+	return loopsIfEager
+}
