@@ -3,6 +3,7 @@ package bytecode
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -47,8 +48,11 @@ func (e *DecodeError) Unwrap() error { return e.Err }
 // Encodings of the same operation come back as one: xload_n, xstore_n and the wide forms as Iload, Istore and so on
 // with an Index; iconst_n and bipush as Sipush with a Value; ldc_w as Ldc; goto_w and jsr_w as Goto and Jsr; and
 // tableswitch as Lookupswitch.
-func Decode(code []byte) ([]Instr, error) {
-	instrs := make([]Instr, 0, len(code)*2/3+1)
+func Decode(code []byte) ([]Instr, error) { return DecodeInto(nil, code) }
+
+// DecodeInto is Decode, but overwrites buffer if that is large enough.
+func DecodeInto(buffer []Instr, code []byte) ([]Instr, error) {
+	instrs := slices.Grow(buffer[:0], len(code)*2/3+1)
 	starts := make([]bool, len(code))
 	for r := (reader{code: code}); r.pos < len(code); {
 		in := Instr{PC: r.pos, Op: Op(code[r.pos])}

@@ -52,8 +52,7 @@ func (m *method) invoke() {
 	}
 	pool, op, depth := m.file.Pool, m.in.Op, len(m.stack)
 	callee, name := m.entry(m.in.Index), pool.Name(m.in.Index)
-	m.spend(len(callee.params))
-	for _, param := range slices.Backward(callee.params) {
+	for _, param := range slices.Backward(m.paramsOf(callee.signature)) {
 		m.pop(param)
 	}
 	switch {

@@ -142,18 +142,21 @@ func (v *verifier) parseType(descriptor string) (t vtype, rest string) {
 }
 
 type signature struct {
-	params []vtype
-	result vtype
+	from, to int32 // the parameters, in verifier.params
+	result   vtype
 }
 
+func (v *verifier) paramsOf(s signature) []vtype { return v.params[s.from:s.to] }
+
 func (v *verifier) parseSignature(descriptor string) (s signature) {
-	start, rest := len(v.params), descriptor[1:]
+	s.from = int32(len(v.params))
+	rest := descriptor[1:]
 	for rest[0] != ')' {
 		var param vtype
 		param, rest = v.parseType(rest)
 		v.params = append(v.params, param)
 	}
-	s.params = v.params[start:]
+	s.to = int32(len(v.params))
 	s.result, _ = v.parseType(rest[1:])
 	return s
 }

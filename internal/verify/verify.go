@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/classfile"
@@ -93,6 +94,7 @@ func newVerifier(c Class, version int) *verifier {
 		class: c, actor: c, file: file, version: version, work: baseWork,
 		byName: make(map[string]vtype, file.Pool.Len()/8), entries: make([]entry, file.Pool.Len()),
 	}
+	v.classes = make([]namedClass, 0, len(knownClasses)+file.Pool.Len()/8)
 	for _, name := range knownClasses {
 		v.classes = append(v.classes, namedClass{name: name})
 	}
@@ -101,8 +103,13 @@ func newVerifier(c Class, version int) *verifier {
 	return v
 }
 
+// idleMethods lets one class reuse the buffers of the last.
+var idleMethods = sync.Pool{New: func() any { return new(method) }}
+
 func (v *verifier) methods(run func(*method)) error {
-	m := &method{verifier: v}
+	m := idleMethods.Get().(*method)
+	defer idleMethods.Put(m)
+	m.verifier = v
 	for i := range v.file.Methods {
 		if member := &v.file.Methods[i]; member.Code != nil {
 			if m.begin(member); m.err == nil {
@@ -136,12 +143,12 @@ type method struct {
 
 func (m *method) begin(member *classfile.Member) {
 	*m = method{
-		verifier: m.verifier, member: member, code: member.Code, index: m.index[:0], covers: m.covers[:0],
+		verifier: m.verifier, member: member, code: member.Code, instrs: m.instrs, index: m.index[:0], covers: m.covers[:0],
 		frame: frame{locals: m.locals[:0], stack: m.stack[:0]},
 	}
 	m.work += workPerByte * len(m.code.Bytes)
 	var err error
-	m.instrs, err = bytecode.Decode(m.code.Bytes)
+	m.instrs, err = bytecode.DecodeInto(m.instrs, m.code.Bytes)
 	if bad, ok := errors.AsType[*bytecode.DecodeError](err); ok {
 		m.in = &bytecode.Instr{PC: bad.PC}
 		m.fail("Bad instruction %v: %v", bad.Op, bad.Err)
@@ -162,7 +169,7 @@ func (m *method) begin(member *classfile.Member) {
 		m.locals = append(m.locals, m.self)
 	}
 	signature := m.parseSignature(member.Descriptor)
-	for _, param := range signature.params {
+	for _, param := range m.paramsOf(signature) {
 		m.locals = appendSlots(m.locals, param)
 	}
 	m.result = signature.result
