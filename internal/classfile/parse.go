@@ -12,8 +12,8 @@ const (
 	maxArgumentSlots = 255
 	maxCodeLength    = 65535
 	previewMinor     = 65535
-	// The first major versions with method bodies in interfaces, and with modules.
-	java8, java9 = 52, 53
+
+	java5, java7, java8, java9, java11, java17 = 49, 51, 52, 53, 55, 61 // major versions
 )
 
 // VersionError reports a class file that may be sound but whose version Parse does not read.

@@ -138,6 +138,9 @@ func (k *Class) prepare(t *vmiface.Thread) (def vmiface.ClassDef, err error) {
 	}
 	k.describeMembers(&def)
 	if !k.trusted(def.Super) {
+		if err := k.File.CheckStrictly(); err != nil {
+			return def, k.registry().throwf(t, "java/lang/ClassFormatError", "%s: %v", k.Origin, err)
+		}
 		k.unverified.Store(true)
 		def.Link = Link
 	}

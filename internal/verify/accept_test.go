@@ -18,7 +18,7 @@ func acceptAll(t *testing.T, w *world, names []string) (incomplete int) {
 	for _, name := range names {
 		c, err := w.load(name)
 		if err == nil {
-			err = errors.Join(verify.Check(c), verify.CheckSpun(c, c))
+			err = errors.Join(c.file.CheckStrictly(), verify.Check(c), verify.CheckSpun(c, c))
 		}
 		if _, invalid := errors.AsType[*verify.Error](err); !invalid && errors.Is(err, fs.ErrNotExist) {
 			incomplete++

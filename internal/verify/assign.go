@@ -32,6 +32,8 @@ func (m *method) assignable(from, to vtype) bool {
 	switch {
 	case target == nil:
 		return false
+	case m.isArray(from) && m.version < java6:
+		return isInterface(target) // as HotSpot's older verifier has it
 	case m.isArray(from):
 		return m.nameOf(to) == "java/lang/Cloneable" || m.nameOf(to) == "java/io/Serializable"
 	}

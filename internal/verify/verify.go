@@ -108,11 +108,14 @@ var idleMethods = sync.Pool{New: func() any { return new(method) }}
 
 func (v *verifier) methods(run func(*method)) error {
 	m := idleMethods.Get().(*method)
-	defer idleMethods.Put(m)
-	m.verifier = v
+	defer func() {
+		m.reset(nil, nil)
+		idleMethods.Put(m)
+	}()
 	for i := range v.file.Methods {
 		if member := &v.file.Methods[i]; member.Code != nil {
-			if m.begin(member); m.err == nil {
+			m.reset(v, member)
+			if m.begin(); m.err == nil {
 				run(m)
 			}
 			if m.err != nil {
@@ -141,11 +144,18 @@ type method struct {
 	err     error
 }
 
-func (m *method) begin(member *classfile.Member) {
+// reset keeps only the buffers.
+func (m *method) reset(v *verifier, member *classfile.Member) {
 	*m = method{
-		verifier: m.verifier, member: member, code: member.Code, instrs: m.instrs, index: m.index[:0], covers: m.covers[:0],
+		verifier: v, member: member, instrs: m.instrs, index: m.index[:0], covers: m.covers[:0],
 		frame: frame{locals: m.locals[:0], stack: m.stack[:0]},
 	}
+}
+
+// begin decodes the method and sets up the frame with which it starts.
+func (m *method) begin() {
+	member := m.member
+	m.code = member.Code
 	m.work += workPerByte * len(m.code.Bytes)
 	var err error
 	m.instrs, err = bytecode.DecodeInto(m.instrs, m.code.Bytes)

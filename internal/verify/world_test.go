@@ -22,6 +22,7 @@ import (
 
 // A world is one class loader, with no VM behind it.
 type world struct {
+	library *world // nil if it reads the class library itself
 	sources []source
 	classes map[string]*class
 }
@@ -34,9 +35,12 @@ type class struct {
 	super verify.Class
 }
 
-func newWorld(sources ...source) *world { return &world{sources, map[string]*class{}} }
+func newWorld(sources ...source) *world { return &world{nil, sources, map[string]*class{}} }
 
 func (w *world) load(name string) (*class, error) {
+	if w.library != nil && strings.HasPrefix(name, "java/") {
+		return w.library.load(name)
+	}
 	if c := w.classes[name]; c != nil {
 		return c, nil
 	}
@@ -64,9 +68,15 @@ func (w *world) define(data []byte) (*class, error) {
 	return c, nil
 }
 
+// verify checks a class in a world that shares only the class library with w.
 func (w *world) verify(data []byte) error {
+	w = &world{w, w.sources, map[string]*class{}}
 	c, err := w.define(data)
 	if err != nil {
+		return err
+	}
+	w.classes[c.file.Name] = c
+	if err := c.file.CheckStrictly(); err != nil {
 		return err
 	}
 	return verify.Check(c)
