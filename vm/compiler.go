@@ -2,13 +2,21 @@ package vm
 
 import (
 	"fmt"
+	"runtime"
 
+	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/jit"
 	"github.com/jitvm/jitvm/internal/tiering"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
 // defaultCompiler returns the built-in compiler, or nil if there is none for this platform.
-func defaultCompiler() vmiface.Compiler { return nil }
+func defaultCompiler() vmiface.Compiler {
+	if _, ok := asm.Host(); !ok || runtime.GOOS != "linux" {
+		return nil
+	}
+	return jit.New()
+}
 
 // newPolicy returns nil if nothing is to be compiled.
 func (c *config) newPolicy() *tiering.Policy {

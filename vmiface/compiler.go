@@ -33,6 +33,8 @@ type Request struct {
 	Monitors int
 	// CountUses asks the code to bump its use counter on entry, because the cache may have to evict.
 	CountUses bool
+	// Positions asks for Compilation.Positions.
+	Positions bool
 }
 
 // A Compilation is a method's machine code, with its entry at offset 0, and what the runtime must know of it.
@@ -73,6 +75,8 @@ type Site struct {
 	State  *FrameState
 	Action Action
 	Result Kind
+	// Objects are those that the code did without, and that State names. Deoptimization allocates them.
+	Objects []Object
 	// Trap is the reason, at a call of routine.Deoptimize.
 	Trap Trap
 }
@@ -92,9 +96,25 @@ type SlotValue struct {
 	Location
 }
 
+// An Object is an instance or array whose content a compiled frame holds. What Fields leaves out is zero.
+type Object struct {
+	Class  *Class
+	Length int
+	Fields []FieldValue
+}
+
+// A FieldValue says where the value of a field or element of an Object is.
+type FieldValue struct {
+	Offset int32
+	Kind   Kind
+	Location
+}
+
 // A Location is a place in a compiled frame. Registers are places only at calls of routines that preserve them.
 type Location struct {
 	Place Place
+	// Half says that only the low 32 bits of the place count.
+	Half  bool
 	Index int32
 }
 
@@ -107,6 +127,7 @@ const (
 	InReg                    // an asm.Reg
 	InFReg                   // an asm.FReg
 	OnStack                  // the byte offset of a word from the stack pointer
+	InObjects                // an index of Site.Objects
 )
 
 func (s *FrameState) monitors() (n int) {

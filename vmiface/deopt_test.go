@@ -18,9 +18,9 @@ func (r *rig) enterMonitor(e *Emitter, object Ref) {
 	e.CallRoutine(routine.MonitorEnter, nil)
 }
 
-func onStack(n int) Location { return Location{OnStack, int32(n * layout.WordSize)} }
+func onStack(n int) Location { return Location{Place: OnStack, Index: int32(n * layout.WordSize)} }
 
-func inReg(r asm.Reg) Location { return Location{InReg, int32(r)} }
+func inReg(r asm.Reg) Location { return Location{Place: InReg, Index: int32(r)} }
 
 // afterCall is a site at which a call that returns an int has its frame's first word in slot 0.
 func afterCall(m *Method, pc int) *CallSite {
@@ -39,7 +39,7 @@ func TestTrapRebuildsInlinedFrames(t *testing.T) {
 			e.FConst(asm.W64, asm.F5, math.Float64bits(3.5))
 			e.CallRoutine(routine.Deoptimize, &CallSite{Site: Site{Trap: TrapUnreached, State: &FrameState{
 				Position: Position{inlined, 2}, Monitors: 1,
-				Slots:  []SlotValue{{0, inReg(asm.R9)}, {2, Location{InFReg, int32(asm.F5)}}, {3, Location{InConstants, 0}}},
+				Slots:  []SlotValue{{0, inReg(asm.R9)}, {2, Location{Place: InFReg, Index: int32(asm.F5)}}, {3, Location{Place: InConstants, Index: 0}}},
 				Caller: &FrameState{Position: Position{outer, 7}, Slots: []SlotValue{{1, onStack(3)}}},
 			}}})
 		})

@@ -130,6 +130,20 @@ func (e *Emitter) ElementBarrier(element asm.Mem) {
 	})
 }
 
+// AnyBarrier is Barrier for a store that may be into a field or into an element of its address's base.
+func (e *Emitter) AnyBarrier(slot asm.Mem) {
+	e.barrier(slot.Base, func() {
+		field := e.NewLabel()
+		e.Store(asm.U64, stubs.ArgWord(1), asm.Imm(0))
+		e.Load(asm.U32, asm.Tmp, asm.At(slot.Base, layout.ObjectClass))
+		e.Add(asm.W64, asm.Tmp, asm.Tmp, asm.At(asm.Thread, layout.ThreadClassBase))
+		e.BranchMem(asm.U8, asm.Ne, asm.At(asm.Tmp, layout.ClassShape), asm.Imm(layout.ShapeReferenceArray), field)
+		e.Lea(asm.Tmp, slot)
+		e.Store(asm.U64, stubs.ArgWord(1), asm.Tmp)
+		e.Bind(field)
+	})
+}
+
 func (e *Emitter) barrier(holder asm.Reg, passSlot func()) {
 	slow := e.NewLabel()
 	e.BranchMem(asm.U8, asm.Above, asm.At(holder, layout.ObjectColor), asm.Imm(layout.ColorGrey), slow)

@@ -1,12 +1,10 @@
 package vmiface
 
 import (
-	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/view"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
-	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 func (t *Thread) activation() *activation { return &t.activations[len(t.activations)-1] }
@@ -78,64 +76,6 @@ func (t *Thread) catchIn(f *walkedFrame) (r stubs.Resumption, caught bool) {
 		return t.deoptimize(f, Resumption{Action: Throw}, trap), true
 	}
 	return r, false
-}
-
-// deoptimizeOnReturn serves a frame that was invalidated during a call, which has now returned.
-func (t *Thread) deoptimizeOnReturn(routine.ID) stubs.Resumption {
-	f := t.innermost()
-	how := Resumption{Action: f.site.Action}
-	if how.Action == Return {
-		how.Result = Value(*stubs.SavedReg(f.sp, asm.R0))
-		if f.site.Result == Float || f.site.Result == Double {
-			how.Result = Value(*stubs.SavedFReg(f.sp, asm.F0))
-		}
-	}
-	return t.deoptimize(&f, how, 0)
-}
-
-// deoptimize replaces the innermost native frame by interpreted ones and runs those to their end, as if the frame's caller
-// had called the interpreter. A trap is noted for the next compilation, and retires the code.
-func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Resumption {
-	state := f.site.State
-	f.code.noteDeoptimization(state.Position, trap)
-	if t.stackTop.Add(state.frameSizes()) > t.stackEnd {
-		t.releaseMonitors(state.monitors())
-		t.dropFrame(f)
-		return t.unwind(t.Raise(Fault{Kind: StackOverflow}))
-	}
-	base := mem.At[Frame](t.stackTop)
-	held := t.heldMonitors()
-	t.rebuild(f, state, held[len(held)-state.monitors():])
-	t.dropFrame(f)
-
-	// Going on in the interpreter that entered the loop keeps the stack level, however often a loop changes hands.
-	if act := t.activation(); act.osr && act.exit == act.base {
-		act.resumed = &Resumption{how.Action, how.Result}
-		return stubs.Resumption{}
-	}
-	t.nesting++
-	result, err := t.rt.resumer.Resume(t, base, how)
-	t.nesting--
-	return t.finishCall(f.code.request.Method, result, err)
-}
-
-// rebuild pushes the frames of a state, oldest first. held are their monitors.
-func (t *Thread) rebuild(f *walkedFrame, state *FrameState, held []Ref) {
-	own := len(held) - state.Monitors
-	if state.Caller != nil {
-		t.rebuild(f, state.Caller, held[:own])
-	}
-	frame := t.pushFrame(state.Method)
-	frame.SetPC(state.PC)
-	frame.v.SyncCount = uint32(state.Monitors)
-	if state.Monitors > 0 {
-		frame.v.SyncObject = mem.Addr(held[own])
-	}
-	slots := frame.Slots()
-	clear(slots)
-	for _, slot := range state.Slots {
-		slots[slot.Slot] = f.read(slot.Location)
-	}
 }
 
 // finishCall gives the outcome of a method that ran in Go to its compiled caller.

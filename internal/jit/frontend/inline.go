@@ -53,6 +53,9 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) bool {
 	case size > hotSize, frequency < hotFrequency, code != nil && code.Size() > bigCode:
 		return false
 	}
+	if m.Profile() == nil && !m.Class().IsInitialized() {
+		return false // it may not even be verified
+	}
 	callee := b.analyze(m)
 	return !callee.hasSubroutines && (forced || callee.hasRun() || callee.isLinked())
 }

@@ -29,7 +29,7 @@ func (e *effects) add(v *ssa.Value) {
 		e.elements |= 1 << v.Kind
 	case ssa.Fence: // after which other threads' writes must be seen
 		e.all = e.all || asm.FenceKind(v.Aux) == asm.Acquire || asm.FenceKind(v.Aux) == asm.Full
-	case ssa.Call, ssa.StoreAny, ssa.CompareAndSwap, ssa.AtomicAdd:
+	case ssa.Call, ssa.StoreAny, ssa.CompareAndSwap, ssa.AtomicSwap, ssa.AtomicAdd:
 		e.all = true
 	case ssa.CallRoutine:
 		switch routine.ID(v.Aux) {

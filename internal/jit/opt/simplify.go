@@ -177,12 +177,7 @@ func splitEdge(b *ssa.Block, i int) {
 
 // dropPolls keeps one sync point at the head of each loop, and the entry's if the function may recurse.
 func dropPolls(f *ssa.Func) (changed bool) {
-	leaf := true
-	for _, b := range f.Blocks {
-		for v := range b.Each {
-			leaf = leaf && v.Op != ssa.Call
-		}
-	}
+	leaf := f.IsLeaf()
 	for _, b := range f.Blocks {
 		needed := b.IsHeader()
 		b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool {

@@ -148,6 +148,18 @@ func (f *Func) intern(c constant) *Value {
 	return v
 }
 
+// IsLeaf reports whether the function calls no method.
+func (f *Func) IsLeaf() bool {
+	for _, b := range f.Blocks {
+		for v := range b.Each {
+			if v.Op == Call {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Runtime returns the runtime that the code is for.
 func (f *Func) Runtime() *vmiface.Runtime { return f.Request.Method.Class().Runtime() }
 

@@ -104,6 +104,7 @@ const (
 	LoadAny        // (base, offset): the Kind at an address that may be any field or element, or off the heap
 	StoreAny       // (base, offset, value)
 	CompareAndSwap // (base, offset, expected, value): 1 if it stored
+	AtomicSwap     // (base, offset, value): the old value
 	AtomicAdd      // (base, offset, value): the old value
 
 	New         // an instance of Class
@@ -161,7 +162,7 @@ var ops = [...]struct {
 	LoadField: {"loadfield", removable | pinned}, StoreField: {"storefield", 0},
 	LoadElem: {"loadelem", removable | pinned}, StoreElem: {"storeelem", 0}, Fence: {"fence", 0},
 	LoadAny: {"loadany", removable | pinned}, StoreAny: {"storeany", 0}, CompareAndSwap: {"cas", 0},
-	AtomicAdd: {"atomicadd", 0},
+	AtomicSwap: {"atomicswap", 0}, AtomicAdd: {"atomicadd", 0},
 
 	New: {"new", removable | mayCollect}, NewArray: {"newarray", mayCollect}, Guard: {"guard", tests},
 	Poll: {"poll", mayCollect}, Call: {"call", mayCollect}, CallRoutine: {"callroutine", mayCollect},

@@ -1,0 +1,5 @@
+//go:build !jitcheck
+
+package jit
+
+const alwaysCheck = false

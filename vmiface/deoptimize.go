@@ -1,0 +1,162 @@
+package vmiface
+
+import (
+	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/stubs"
+	"github.com/jitvm/jitvm/vmiface/routine"
+)
+
+// deoptimizeOnReturn serves a frame that was invalidated during a call, which has now returned.
+func (t *Thread) deoptimizeOnReturn(routine.ID) stubs.Resumption {
+	f := t.innermost()
+	how := Resumption{Action: f.site.Action}
+	if how.Action == Return {
+		how.Result = Value(*stubs.SavedReg(f.sp, asm.R0))
+		if f.site.Result == Float || f.site.Result == Double {
+			how.Result = Value(*stubs.SavedFReg(f.sp, asm.F0))
+		}
+	}
+	return t.deoptimize(&f, how, 0)
+}
+
+// deoptimize replaces the innermost native frame by interpreted ones and runs those to their end, as if the frame's caller
+// had called the interpreter. A trap is noted for the next compilation, and retires the code.
+func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Resumption {
+	state := f.site.State
+	f.code.noteDeoptimization(state.Position, trap)
+	if t.stackTop.Add(state.frameSizes()) > t.stackEnd {
+		t.releaseMonitors(state.monitors())
+		t.dropFrame(f)
+		return t.unwind(t.Raise(Fault{Kind: StackOverflow}))
+	}
+	base := mem.At[Frame](t.stackTop)
+	held := t.heldMonitors()
+	r := rebuilding{Thread: t, from: f}
+	r.readObjects()
+	r.pushFrames(state, held[len(held)-state.monitors():])
+	t.dropFrame(f)
+	if err := r.allocateObjects(how); err != nil {
+		t.releaseMonitors(state.monitors())
+		t.v.Frame, t.v.SavedRefsIndex, t.stackTop = base.v.Caller, base.v.OldIndex, mem.Of(base)
+		return t.unwind(err)
+	}
+
+	// Going on in the interpreter that entered the loop keeps the stack level, however often a loop changes hands.
+	if act := t.activation(); act.osr && act.exit == act.base {
+		act.resumed = &Resumption{how.Action, how.Result}
+		return stubs.Resumption{}
+	}
+	t.nesting++
+	result, err := t.rt.resumer.Resume(t, base, how)
+	t.nesting--
+	return t.finishCall(f.code.request.Method, result, err)
+}
+
+// A rebuilding is a compiled frame on its way to being interpreted ones.
+type rebuilding struct {
+	*Thread
+	from    *walkedFrame
+	fields  []Value // of all the site's objects, in order
+	waiting []waitingSlot
+}
+
+// A waitingSlot is to hold an object that is not yet allocated.
+type waitingSlot struct {
+	slot   *Value
+	object int32
+}
+
+func (r *rebuilding) read(at Location) Value {
+	if at.Place == InObjects {
+		return 0
+	} else if at.Half {
+		return Value(uint32(r.from.read(at)))
+	}
+	return r.from.read(at)
+}
+
+func (r *rebuilding) readObjects() {
+	for _, object := range r.from.site.Objects {
+		for _, field := range object.Fields {
+			r.fields = append(r.fields, r.read(field.Location))
+		}
+	}
+}
+
+// pushFrames pushes the frames of a state, oldest first. held are their monitors.
+func (r *rebuilding) pushFrames(state *FrameState, held []Ref) {
+	own := len(held) - state.Monitors
+	if state.Caller != nil {
+		r.pushFrames(state.Caller, held[:own])
+	}
+	frame := r.pushFrame(state.Method)
+	frame.SetPC(state.PC)
+	frame.v.SyncCount = uint32(state.Monitors)
+	if state.Monitors > 0 {
+		frame.v.SyncObject = mem.Addr(held[own])
+	}
+	slots := frame.Slots()
+	clear(slots)
+	for _, slot := range state.Slots {
+		if slots[slot.Slot] = r.read(slot.Location); slot.Place == InObjects {
+			r.waiting = append(r.waiting, waitingSlot{&slots[slot.Slot], slot.Index})
+		}
+	}
+}
+
+// allocateObjects makes the objects that the code did without. If there is no room for them, the frames cannot go on.
+func (r *rebuilding) allocateObjects(how Resumption) error {
+	site := r.from.site
+	if len(site.Objects) == 0 {
+		return nil
+	}
+	defer r.Release(r.Mark())
+	kept := []Ref{r.Catch()}
+	if how.Action == Return && site.Result == Reference {
+		kept = append(kept, how.Result.Ref())
+	}
+	r.eachField(func(_ int, field FieldValue, value Value) {
+		if field.Kind == Reference {
+			kept = append(kept, value.Ref())
+		}
+	})
+	for _, ref := range kept {
+		if err := r.Save(ref); err != nil {
+			return err
+		}
+	}
+	objects := make([]Ref, len(site.Objects))
+	for i, object := range site.Objects {
+		var err error
+		if object.Class.IsArray() {
+			objects[i], err = r.NewArray(object.Class, object.Length)
+		} else {
+			objects[i], err = r.New(object.Class)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	r.eachField(func(object int, field FieldValue, value Value) {
+		if field.Place == InObjects {
+			value = objects[field.Index].Value()
+		}
+		r.Store(objects[object], field.Kind, int(field.Offset), value)
+	})
+	for _, w := range r.waiting {
+		*w.slot = objects[w.object].Value()
+	}
+	r.v.PendingException = mem.Addr(kept[0])
+	return nil
+}
+
+func (r *rebuilding) eachField(visit func(object int, field FieldValue, value Value)) {
+	values := r.fields
+	for i, object := range r.from.site.Objects {
+		for _, field := range object.Fields {
+			visit(i, field, values[0])
+			values = values[1:]
+		}
+	}
+}
