@@ -70,10 +70,10 @@ func Spin(caller *classfile.Class, index, serial int) ([]byte, error) {
 }
 
 // Shareable reports whether all instructions that name the call site at index can use one class. A lambda's cannot,
-// because its class and its identity show.
+// because its class and its identity show; nor can those of an unknown bootstrap method, which runs once for each.
 func Shareable(caller *classfile.Class, index int) bool {
 	kind, _ := spinner(caller.Bootstraps[caller.Pool.Dynamic(index).Bootstrap].Method)
-	return kind != lambdaKind
+	return kind != lambdaKind && kind != ""
 }
 
 func spinner(method classfile.Handle) (kind string, spin func(*site)) {

@@ -30,7 +30,7 @@ func (k *Class) linkDynamic(t *vmiface.Thread, m *vmiface.Method, pc, index int)
 	if t == nil {
 		return vmiface.Link{}, errNeedsThread
 	}
-	link, err := k.spin(t, index)
+	link, err := k.linkCallSite(t, index)
 	return k.registry().settle(t, link, err, func(r *resolution) *resolution {
 		k.sitesMu.Lock()
 		defer k.sitesMu.Unlock()
@@ -44,15 +44,27 @@ func (k *Class) linkDynamic(t *vmiface.Thread, m *vmiface.Method, pc, index int)
 	})
 }
 
-// spin makes the hidden class whose static method stands for a call site.
-func (k *Class) spin(t *vmiface.Thread, index int) (vmiface.Link, error) {
+// linkCallSite runs the bootstrap method only where the VM cannot do that method's work itself.
+func (k *Class) linkCallSite(t *vmiface.Thread, index int) (vmiface.Link, error) {
 	r := k.registry()
-	if err := k.resolveStaticArgs(t, index); err != nil {
+	data, err := bootstrap.Spin(k.File, index, int(r.spun.Add(1)))
+	if err == nil {
+		return k.defineSpun(t, index, data)
+	}
+	if r.linker == nil {
+		return vmiface.Link{}, r.Throw(t, bootstrapError, err.Error())
+	}
+	m, err := r.linker.CallSite(t, k.class, index)
+	if err != nil {
 		return vmiface.Link{}, err
 	}
-	data, err := bootstrap.Spin(k.File, index, int(r.spun.Add(1)))
-	if err != nil {
-		return vmiface.Link{}, r.Throw(t, bootstrapError, err.Error())
+	return vmiface.Link{Class: m.Class(), Method: m}, nil
+}
+
+// defineSpun defines the hidden class whose static method stands for a call site.
+func (k *Class) defineSpun(t *vmiface.Thread, index int, data []byte) (vmiface.Link, error) {
+	if err := k.resolveStaticArgs(t, index); err != nil {
+		return vmiface.Link{}, err
 	}
 	spun, err := k.Loader.parse(t, classpath.File{Data: data, Origin: k.Origin})
 	if err != nil {

@@ -11,6 +11,9 @@ import (
 type pool struct{ *Class }
 
 func (p pool) Entry(index int) vmiface.PoolEntry {
+	if p.isAdapter() {
+		return p.adapterEntry(index)
+	}
 	constants := p.File.Pool
 	entry := vmiface.PoolEntry{Tag: vmiface.Tag(constants.Tag(index)), Value: vmiface.Value(constants.Bits(index))}
 	if entry.Text = constants.Descriptor(index); entry.Text == "" {
@@ -50,7 +53,7 @@ type failure struct {
 }
 
 func (k *Class) resolve(t *vmiface.Thread, index int) (vmiface.Link, error) {
-	if k.File.Pool.Tag(index) == 0 {
+	if k.File.Pool.Tag(index) == 0 && (!k.isAdapter() || k.adapterEntry(index).Tag == 0) {
 		return vmiface.Link{}, k.registry().throwf(t, verifyError, "%s has no constant %d", Name(k.class), index)
 	}
 	slot := &k.resolved[index]
@@ -140,7 +143,10 @@ func (k *Class) resolveEntry(t *vmiface.Thread, index int) (vmiface.Link, error)
 		}
 		return k.resolveMethod(t, named.Class, constants.Ref(index))
 	case classfile.TagMethodHandle, classfile.TagMethodType, classfile.TagDynamic:
-		return vmiface.Link{}, r.throwf(t, linkageError, "%s loads a %v constant, and method handles are not supported", Name(k.class), tag)
+		if r.linker == nil || t == nil {
+			return vmiface.Link{}, r.throwf(t, linkageError, "%s loads a %v constant, which needs a JDK's class library", Name(k.class), tag)
+		}
+		return r.linker.Constant(t, k.class, index)
 	default:
 		return vmiface.Link{}, r.throwf(t, verifyError, "constant %d of %s is a %v, which cannot be resolved", index, Name(k.class), tag)
 	}

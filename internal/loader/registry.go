@@ -28,6 +28,7 @@ type Natives func(class, name, descriptor string) vmiface.NativeFunc
 type Registry struct {
 	rt      *vmiface.Runtime
 	natives Natives
+	linker  Linker // nil if the library has no method handles
 	boot    *Loader
 	spun    atomic.Int32 // the number of classes spun for call sites
 

@@ -52,36 +52,63 @@ func (k *Class) resolveField(t *vmiface.Thread, named *vmiface.Class, ref classf
 }
 
 func (k *Class) resolveMethod(t *vmiface.Thread, named *vmiface.Class, ref classfile.Ref) (vmiface.Link, error) {
-	r, self := k.registry(), k.actor().class
+	if declared := PolymorphicMethod(named, ref.Name); declared != nil && !ref.Interface {
+		return k.resolvePolymorphic(t, declared, ref.Descriptor)
+	}
+	m, err := k.findMethod(t, named, ref)
+	if err != nil {
+		return vmiface.Link{}, err
+	}
+	return vmiface.Link{Class: named, Method: m, Dispatch: DispatchOf(m)}, k.checkMethodAccess(t, named, m)
+}
+
+func (k *Class) resolvePolymorphic(t *vmiface.Thread, declared *vmiface.Method, descriptor string) (vmiface.Link, error) {
+	if t == nil {
+		return vmiface.Link{}, errNeedsThread
+	}
+	if err := k.checkMethodAccess(t, declared.Class(), declared); err != nil {
+		return vmiface.Link{}, err
+	}
+	m, err := k.registry().linker.Polymorphic(t, k.class, declared, descriptor)
+	return vmiface.Link{Class: declared.Class(), Method: m}, err
+}
+
+func (k *Class) findMethod(t *vmiface.Thread, named *vmiface.Class, ref classfile.Ref) (*vmiface.Method, error) {
+	r := k.registry()
 	switch {
 	case named.IsInterface() && !ref.Interface:
-		return vmiface.Link{}, r.throwf(t, incompatibleChange, "Found interface %s, but class was expected", Name(named))
+		return nil, r.throwf(t, incompatibleChange, "Found interface %s, but class was expected", Name(named))
 	case !named.IsInterface() && ref.Interface:
-		return vmiface.Link{}, r.throwf(t, incompatibleChange, "Found class %s, but interface was expected", Name(named))
+		return nil, r.throwf(t, incompatibleChange, "Found class %s, but interface was expected", Name(named))
 	}
 	m := FindMethod(named, ref.Name, ref.Descriptor)
 	if m == nil {
-		return vmiface.Link{}, r.throwf(t, noSuchMethod, "'%s'", signatureOf(Name(named)+"."+ref.Name, ref.Descriptor))
+		return nil, r.throwf(t, noSuchMethod, "'%s'", signatureOf(Name(named)+"."+ref.Name, ref.Descriptor))
 	}
 	if m.Name() == "<init>" && m.Class() != named {
-		return vmiface.Link{}, r.throwf(t, noSuchMethod, "%s: method '%s' not found", Name(named), signatureOf(ref.Name, ref.Descriptor))
+		return nil, r.throwf(t, noSuchMethod, "%s: method '%s' not found", Name(named), signatureOf(ref.Name, ref.Descriptor))
 	}
-	access := m.Access()
+	return m, nil
+}
+
+func (k *Class) checkMethodAccess(t *vmiface.Thread, named *vmiface.Class, m *vmiface.Method) error {
+	access, self := m.Access(), k.actor().class
 	if named.IsArray() && m.Name() == "clone" {
 		access = vmiface.Public
 	}
 	ok, err := k.canAccessMember(t, named, m.Class(), access)
 	if err == nil && !ok {
-		err = r.throwf(t, illegalAccess, "class %s tried to access %smethod '%s' %s",
+		err = k.registry().throwf(t, illegalAccess, "class %s tried to access %smethod '%s' %s",
 			Name(self), modifiers(access), Signature(m), whereabouts(self, m.Class()))
 	}
 	if err == nil {
 		err = k.constrainUse(t, m.Class(), m.Descriptor(), func() string { return "resolving method '" + Signature(m) + "'" })
 	}
-	return vmiface.Link{Class: named, Method: m, Dispatch: dispatchOf(m)}, err
+	return err
 }
 
-func dispatchOf(m *vmiface.Method) vmiface.Dispatch {
+// DispatchOf says how a virtual call of m finds its target.
+func DispatchOf(m *vmiface.Method) vmiface.Dispatch {
 	switch {
 	case !isVirtual(m) || isFinal(m):
 		return vmiface.Direct

@@ -19,6 +19,9 @@ func (k *Class) linkSite(t *vmiface.Thread, m *vmiface.Method, pc int) (vmiface.
 	case len(code) >= 3:
 		index = operand(code)
 	}
+	if k.isAdapter() {
+		return k.resolve(t, index)
+	}
 	if !k.suits(op, index) {
 		return vmiface.Link{}, r.throwf(t, verifyError, "%v at %d of '%s' cannot take constant %d", op, pc, Signature(m), index)
 	}
@@ -40,7 +43,9 @@ func (k *Class) linkSite(t *vmiface.Thread, m *vmiface.Method, pc int) (vmiface.
 	case bytecode.Getstatic, bytecode.Putstatic, bytecode.Getfield, bytecode.Putfield:
 		err = k.checkFieldSite(t, m, op, link)
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokestatic, bytecode.Invokespecial:
-		if err = k.checkCallSite(t, op, link); err == nil && op == bytecode.Invokespecial {
+		if declared := PolymorphicMethod(link.Class, k.File.Pool.Ref(index).Name); declared != nil {
+			err = k.checkCallSite(t, op, vmiface.Link{Method: declared})
+		} else if err = k.checkCallSite(t, op, link); err == nil && op == bytecode.Invokespecial {
 			link.Dispatch = vmiface.Direct
 			link.Method, err = k.selectSpecial(t, link.Class, link.Method)
 		}

@@ -51,6 +51,7 @@ type Library struct {
 func Boot(t *vmiface.Thread, classes *loader.Registry, config Config) (*Library, error) {
 	l := &Library{config: config, classes: classes, rt: classes.Runtime(), started: time.Now()}
 	l.threads.live = map[vmiface.Ref]liveThread{}
+	l.startInvokeFamily()
 	if err := classes.Boot(t, l.Lookup); err != nil {
 		return nil, err
 	}
