@@ -33,7 +33,9 @@ func (n *Natives) object(r vmiface.Ref) object { return object{r, n.rt.ClassOf(r
 
 func (o object) get(field string) vmiface.Value { return o.class.Field(field).Get(o.Ref) }
 
-func (o object) set(t *vmiface.Thread, field string, v vmiface.Value) { o.class.Field(field).Set(t, o.Ref, v) }
+func (o object) set(t *vmiface.Thread, field string, v vmiface.Value) {
+	o.class.Field(field).Set(t, o.Ref, v)
+}
 
 func kindOf(member object) classfile.RefKind {
 	return classfile.RefKind(member.get("flags").Int() >> kindShift & kindMask)

@@ -17,7 +17,9 @@ type Maker struct {
 }
 
 // NewMaker returns a maker for one thread.
-func NewMaker(t *vmiface.Thread, classes *loader.Registry) *Maker { return &Maker{t: t, classes: classes} }
+func NewMaker(t *vmiface.Thread, classes *loader.Registry) *Maker {
+	return &Maker{t: t, classes: classes}
+}
 
 // Result returns v with the first error, as a native does.
 func (k *Maker) Result(v vmiface.Value) (vmiface.Value, error) { return v, k.Err }

@@ -55,13 +55,17 @@ func (k *Maker) declaredFields(c *vmiface.Class, publicOnly bool) vmiface.Value 
 
 func (k *Maker) declaredMethods(c *vmiface.Class, publicOnly bool) vmiface.Value {
 	return k.declared(methodClass, loader.Of(c).File.Methods,
-		func(m *classfile.Member) bool { return m.Name[0] != '<' && (!publicOnly || m.Access.Has(classfile.Public)) },
+		func(m *classfile.Member) bool {
+			return m.Name[0] != '<' && (!publicOnly || m.Access.Has(classfile.Public))
+		},
 		func(slot int) vmiface.Value { return k.executable(c, slot) })
 }
 
 func (k *Maker) declaredConstructors(c *vmiface.Class, publicOnly bool) vmiface.Value {
 	return k.declared(constructorClass, loader.Of(c).File.Methods,
-		func(m *classfile.Member) bool { return m.Name == "<init>" && (!publicOnly || m.Access.Has(classfile.Public)) },
+		func(m *classfile.Member) bool {
+			return m.Name == "<init>" && (!publicOnly || m.Access.Has(classfile.Public))
+		},
 		func(slot int) vmiface.Value { return k.executable(c, slot) })
 }
 
