@@ -170,7 +170,9 @@ func (rt *Runtime) publish(code *Code) (replaced *Code, err error) {
 		return nil, err
 	}
 	for _, a := range code.assumptions {
-		if d := a.class.dependents; len(d) == 0 || d[len(d)-1] != code {
+		if a.class == nil {
+			rt.watchPlace(a.place, code)
+		} else if d := a.class.dependents; len(d) == 0 || d[len(d)-1] != code {
 			a.class.dependents = append(slices.DeleteFunc(d, (*Code).dead), code)
 		}
 	}

@@ -5,13 +5,15 @@ import "slices"
 // hierarchyBudget bounds the classes that one question about the hierarchy looks at.
 const hierarchyBudget = 200
 
-// An Assumption is a fact about the classes defined so far. Code that lists it is invalidated before a class that breaks
-// it can be used.
+// An Assumption is a fact about the classes defined so far, or about a field that seldom changes. Code that lists it is
+// invalidated before a class or a value that breaks it can be used.
 type Assumption struct {
 	class  *Class
 	method *Method // a call of which, on any instance of class, reaches target
 	target *Method
 	sole   *Class // or else: the only subtype of class that has instances
+	place  place  // or else: a field of an object, which holds value
+	value  Value
 }
 
 // SoleTarget returns the one method that a call of m can reach on instances of c, or nil if there may be several.
@@ -83,6 +85,9 @@ func (c *Class) eachConcrete(budget *int, test func(*Class) bool) bool {
 }
 
 func (a Assumption) holds() bool {
+	if a.class == nil {
+		return a.place.field != nil && a.place.load() == a.value
+	}
 	if a.method != nil {
 		return a.target != nil && a.class.soleTarget(a.method) == a.target
 	}
@@ -90,7 +95,7 @@ func (a Assumption) holds() bool {
 }
 
 func (a Assumption) brokenBy(c *Class) bool {
-	if !c.IsSubtypeOf(a.class) {
+	if a.class == nil || !c.IsSubtypeOf(a.class) {
 		return false
 	}
 	return a.method == nil || c.Select(a.method) != a.target

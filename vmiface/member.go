@@ -22,6 +22,8 @@ const (
 	Constant
 	// Stable marks a field that never changes once it is not zero; so do the elements of an array in it.
 	Stable
+	// Seldom marks a field that, once its object is constructed, changes rarely and only through [Thread.Rewrite].
+	Seldom
 )
 
 // Has reports whether any of the traits is set.

@@ -61,6 +61,7 @@ type Runtime struct {
 	interfaceCount atomic.Uint32
 	mirrorClass    atomic.Pointer[Class]
 	hierarchy      sync.Mutex
+	watches        map[place]*watch // guarded by hierarchy
 
 	heap     *heap.Heap
 	handles  handleSet

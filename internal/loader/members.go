@@ -56,6 +56,10 @@ func (k *Class) fieldTraits(f classfile.Member) vmiface.Traits {
 	core := k.Loader.IsBoot() && (k.pkg == "java/lang" || k.pkg == "java/lang/invoke" || k.pkg == "sun/invoke" || k.pkg == "jdk/internal/reflect" ||
 		k.pkg == "java/util/concurrent/atomic" && strings.HasSuffix(k.File.Name, "UpdaterImpl"))
 	switch {
+	case core && k.File.Name == "java/lang/invoke/CallSite" && f.Name == "target":
+		return vmiface.Seldom
+	case core && (k.File.Name == "java/lang/invoke/MemberName" && f.Name == "method" || k.File.Name == "java/lang/invoke/LambdaForm" && f.Name == "vmentry"):
+		return vmiface.Stable // whatever replaces its value does the same
 	case !f.Access.Has(classfile.Final):
 		return 0
 	case core && k.File.Name == "java/lang/System" && (f.Name == "in" || f.Name == "out" || f.Name == "err"):

@@ -83,7 +83,7 @@ func (n *Natives) Reflected(class, method string) vmiface.NativeFunc {
 func (n *Natives) setCallSiteTarget(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 	target, err := n.field(t, "CallSite", "target")
 	if err == nil {
-		t.StoreVolatile(args[0].Ref(), vmiface.Reference, target.Offset(), args[1])
+		t.Rewrite(target, args[0].Ref(), args[1])
 	}
 	return 0, err
 }
