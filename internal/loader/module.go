@@ -11,8 +11,8 @@ const javaBase = "java.base"
 // A Module is a named module, or the unnamed module of a loader. The class library validates every change to the
 // module graph; the VM keeps a copy for access control. The registry's modules lock guards it.
 type Module struct {
-	// Name is empty in an unnamed module. Version and Location may be.
-	Name, Version, Location string
+	// Name is empty in an unnamed module. Version may be so in any.
+	Name, Version string
 
 	loader  *Loader
 	object  vmiface.Ref
@@ -29,17 +29,31 @@ type export struct {
 
 var everyModule = new(Module)
 
+// A ModuleDef describes a named module. Version may be empty.
+type ModuleDef struct {
+	Name, Version string
+	Open          bool
+	Packages      []string
+}
+
 // DefineModule records the module that a Module object stands for, and gives it its packages.
-func (l *Loader) DefineModule(t *vmiface.Thread, object vmiface.Ref, name, version, location string, open bool, packages []string) {
+func (l *Loader) DefineModule(t *vmiface.Thread, object vmiface.Ref, def ModuleDef) error {
 	r := l.registry
-	m := new(Module)
-	if l.IsBoot() && name == javaBase {
+	m := &Module{Name: def.Name, loader: l}
+	if l.IsBoot() && def.Name == javaBase {
 		m = r.base
 	}
 	r.modules.Lock()
-	*m = Module{name, version, location, l, object, open, map[*Module]bool{}, map[export]bool{}}
+	for _, pkg := range def.Packages {
+		if other := l.packages[pkg]; other != nil {
+			r.modules.Unlock()
+			return r.throwf(t, "java/lang/IllegalStateException",
+				"Package %s for module %s is already in another module, %s, defined to the class loader", dotted(pkg), def.Name, other.Name)
+		}
+	}
+	m.Version, m.object, m.open, m.reads, m.exports = def.Version, object, def.Open, map[*Module]bool{}, map[export]bool{}
 	r.named[t.NewHandle(object).Ref()] = m
-	for _, pkg := range packages {
+	for _, pkg := range def.Packages {
 		l.packages[pkg] = m
 	}
 	r.modules.Unlock()
@@ -48,6 +62,7 @@ func (l *Loader) DefineModule(t *vmiface.Thread, object vmiface.Ref, name, versi
 			r.mirror.module.Set(t, c.Mirror(), object.Value())
 		}
 	}
+	return nil
 }
 
 // SetUnnamedBootModule records the Module object of the boot loader's unnamed module.
@@ -129,9 +144,6 @@ func (r *Registry) BootPackages() map[string]*Module {
 	}
 	return packages
 }
-
-// BootModule returns the boot loader's named module that has a package, or nil.
-func (r *Registry) BootModule(pkg string) *Module { return r.boot.namedModule(pkg) }
 
 // barrier says why code of m cannot use the public classes of a package of another module, or returns "" if it can.
 func (m *Module) barrier(other *Module, pkg string) string {

@@ -1,9 +1,6 @@
 package natives
 
 import (
-	"strings"
-
-	"github.com/jitvm/jitvm/internal/classfile"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -21,7 +18,7 @@ func (l *Library) classNative(method string) vmiface.NativeFunc {
 	case "isRecord0()Z":
 		return l.classTest(isRecord)
 	case "desiredAssertionStatus0(Ljava/lang/Class;)Z":
-		return l.classTest(func(c *vmiface.Class) bool { return l.config.Assertions && !loader.Of(c).Loader.IsBoot() })
+		return l.classTest(func(c *vmiface.Class) bool { return l.config.Assertions && !loader.Of(c).Loader.IsPrivileged() })
 	case "isInstance(Ljava/lang/Object;)Z":
 		return l.isInstance
 	case "isAssignableFrom(Ljava/lang/Class;)Z":
@@ -40,6 +37,15 @@ func (l *Library) classNative(method string) vmiface.NativeFunc {
 		return l.classQuery(getDeclaringClass)
 	case "getEnclosingMethod0()[Ljava/lang/Object;":
 		return l.classQuery(l.getEnclosingMethod)
+	case "getProtectionDomain0()Ljava/security/ProtectionDomain;":
+		return l.classQuery(protectionDomain)
+	case "getSigners()[Ljava/lang/Object;":
+		return l.classQuery(l.getSigners)
+	case "setSigners([Ljava/lang/Object;)V":
+		return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+			l.set(t, args[0].Ref(), "signers", args[1])
+			return 0, nil
+		}
 	case "callValues()[Ljava/lang/Object;":
 		return l.classQuery(callValues)
 	case "getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;":
@@ -80,30 +86,8 @@ func (l *Library) isAssignableFrom(t *vmiface.Thread, args []vmiface.Value) (vmi
 	return vmiface.BoolValue(l.rt.Mirrored(args[1].Ref()).IsSubtypeOf(l.rt.Mirrored(args[0].Ref()))), nil
 }
 
-// nesting returns what a nested class's file says about the class itself.
-func nesting(c *vmiface.Class) (entry classfile.InnerClass, nested bool) {
-	file := loader.Of(c).File
-	for _, entry := range file.InnerClasses {
-		if entry.Name == file.Name {
-			return entry, true
-		}
-	}
-	return entry, false
-}
-
-func modifiers(c *vmiface.Class) classfile.Access {
-	if c.IsArray() {
-		const visibility = classfile.Public | classfile.Private | classfile.Protected
-		return modifiers(c.Element())&visibility | classfile.Abstract | classfile.Final
-	}
-	if entry, nested := nesting(c); nested {
-		return entry.Access &^ classfile.Super
-	}
-	return classfile.Access(c.Access()) &^ classfile.Super
-}
-
 func getModifiers(_ *vmiface.Thread, c *vmiface.Class) (vmiface.Value, error) {
-	return vmiface.IntValue(int32(modifiers(c))), nil
+	return vmiface.IntValue(int32(loader.Modifiers(c))), nil
 }
 
 func getSuperclass(_ *vmiface.Thread, c *vmiface.Class) (vmiface.Value, error) {
@@ -114,7 +98,7 @@ func getSuperclass(_ *vmiface.Thread, c *vmiface.Class) (vmiface.Value, error) {
 }
 
 func (l *Library) getInterfaces(t *vmiface.Thread, c *vmiface.Class) (vmiface.Value, error) {
-	return reference(l.newArrayOf(t, "java/lang/Class", len(c.Interfaces()), func(i int) (vmiface.Ref, error) {
+	return reference(l.newArrayOf(t, classClass, len(c.Interfaces()), func(i int) (vmiface.Ref, error) {
 		return c.Interfaces()[i].Mirror(), nil
 	}))
 }
@@ -128,12 +112,12 @@ func (l *Library) initClassName(t *vmiface.Thread, c *vmiface.Class) (vmiface.Va
 }
 
 func (l *Library) getSimpleBinaryName(t *vmiface.Thread, c *vmiface.Class) (vmiface.Value, error) {
-	entry, _ := nesting(c)
+	entry, _ := loader.Of(c).Nesting()
 	return reference(l.literal(t, entry.SimpleName))
 }
 
 func getDeclaringClass(t *vmiface.Thread, c *vmiface.Class) (vmiface.Value, error) {
-	entry, _ := nesting(c)
+	entry, _ := loader.Of(c).Nesting()
 	if entry.Outer == "" {
 		return mirror(nil), nil
 	}
@@ -172,28 +156,30 @@ func (l *Library) getPrimitiveClass(t *vmiface.Thread, args []vmiface.Value) (vm
 
 const classNotFound = "java/lang/ClassNotFoundException"
 
-// forName searches the namespace of the calling application code, since there are no ClassLoader objects to name another.
 func (l *Library) forName(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 	if args[0].Ref() == vmiface.Null {
 		return 0, nullPointer(t)
 	}
-	name := l.classes.GoString(args[0].Ref())
-	if strings.Contains(name, "/") {
-		return 0, l.classes.Throw(t, classNotFound, name)
-	}
-	namespace := l.classes.BootLoader()
-	for at := range t.Stack {
-		if namespace = loader.Of(at.Method.Class()).Loader; !namespace.IsBoot() {
-			break
+	namespace := l.classes.LoaderOf(t, args[2].Ref())
+	if l.config.JDK == nil {
+		// The core has no ClassLoader objects, so the namespace is that of the nearest application code.
+		for at := range t.Stack {
+			if namespace = loader.Of(at.Method.Class()).Loader; !namespace.IsBoot() {
+				break
+			}
 		}
 	}
-	c, err := namespace.Find(t, strings.ReplaceAll(name, ".", "/"))
-	switch {
-	case err != nil:
-	case c == nil:
-		err = l.classes.Throw(t, classNotFound, name)
-	case args[1].Bool():
+	c, err := namespace.ForName(t, l.text(args[0]))
+	if err == nil && args[1].Bool() {
 		err = t.Initialize(c)
 	}
 	return mirror(c), err
+}
+
+func (l *Library) getSigners(t *vmiface.Thread, c *vmiface.Class) (vmiface.Value, error) {
+	signers := l.get(c.Mirror(), "signers").Ref()
+	if signers == vmiface.Null {
+		return signers.Value(), nil
+	}
+	return reference(t.Clone(signers))
 }

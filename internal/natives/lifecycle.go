@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vmiface"
@@ -20,6 +21,7 @@ type threadSet struct {
 	stopped   error
 
 	goroutines sync.WaitGroup
+	primordial atomic.Pointer[vmiface.Handle] // see setAside
 }
 
 type liveThread struct {
@@ -35,7 +37,7 @@ func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
 	if set.stopped != nil {
 		return set.stopped
 	}
-	daemon := l.thread.daemon.Get(object).Bool()
+	daemon := l.thread.daemon.Get(l.thread.state(object)).Bool()
 	if set.live[object] = (liveThread{t, daemon}); !daemon {
 		set.essential++
 	}
@@ -50,6 +52,15 @@ func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
 	l.thread.eetop.Set(t, object, vmiface.LongValue(1))
 	l.setStatus(t, statusRunnable)
 	return nil
+}
+
+// wake has a thread, if it is alive, look again at what it waits for.
+func (set *threadSet) wake(object vmiface.Ref) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if target, alive := set.live[object]; alive {
+		target.Wake()
+	}
 }
 
 func (set *threadSet) remove(object vmiface.Ref, t *vmiface.Thread) {
@@ -68,35 +79,6 @@ func (set *threadSet) remove(object vmiface.Ref, t *vmiface.Thread) {
 		}
 		set.awaiting = nil
 	}
-}
-
-// Attach gives a running thread the Thread object that it needs before it runs Java code.
-func (l *Library) Attach(t *vmiface.Thread, name string, daemon bool) error {
-	const normalPriority = 5
-	defer t.Release(t.Mark())
-	class := l.thread.class()
-	if err := t.Initialize(class); err != nil {
-		return err
-	}
-	text, err := l.classes.NewString(t, name)
-	if err != nil {
-		return err
-	}
-	object, err := t.New(class)
-	if err != nil {
-		return err
-	}
-	// The constructor inherits from the current thread, which is this object.
-	l.thread.priority.Set(t, object, vmiface.IntValue(normalPriority))
-	l.thread.daemon.Set(t, object, vmiface.BoolValue(daemon))
-	if err := l.enlist(t, object); err != nil {
-		return err
-	}
-	err = l.call(t, class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", object.Value(), vmiface.Null.Value(), text.Value())
-	if err != nil {
-		l.threads.remove(object, t)
-	}
-	return err
 }
 
 // Uncaught hands an exception to the thread's handler, which by default prints it.
@@ -167,11 +149,14 @@ func (l *Library) Stopped() error {
 }
 
 // Wait returns once the goroutines of Java's threads have ended, which closing the runtime makes them do.
-func (l *Library) Wait() { l.threads.goroutines.Wait() }
+func (l *Library) Wait() {
+	l.threads.goroutines.Wait()
+	l.signals.close()
+}
 
 func (l *Library) start(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 	object := args[0].Ref()
-	size := stackSize(l.thread.stackSize.Get(object).Long())
+	size := stackSize(l.thread.stackSize.Get(l.thread.state(object)).Long())
 	var thread *vmiface.Thread
 	var err error
 	t.Blocking(func() { thread, err = l.rt.NewThread(size) })

@@ -8,6 +8,7 @@ package natives
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/jitvm/jitvm/internal/jdk"
@@ -27,6 +28,8 @@ type Config struct {
 	Assertions bool
 	// JDK is the installation whose class library is in use, or nil for the embedded core.
 	JDK *jdk.Home
+	// Signals lets a JDK handle the process's signals, so that an interrupt runs the shutdown hooks.
+	Signals bool
 
 	IOConfig
 }
@@ -42,6 +45,12 @@ type Library struct {
 	throwable throwableFields
 	thread    threadFields
 	threads   threadSet
+
+	jdk     jdkState
+	pending pendingReferences
+	signals signalTable
+	// These two are nil on the embedded core.
+	referent, classLoaderName *vmiface.Field
 
 	invokeState
 	ioState
@@ -62,10 +71,15 @@ func Boot(t *vmiface.Thread, classes *loader.Registry, config Config) (*Library,
 	if err := l.bindFields(t, "java/lang/Throwable", l.throwable.slots()); err != nil {
 		return nil, err
 	}
-	if err := l.bindFields(t, threadClass, l.thread.slots()); err != nil {
-		return nil, err
+	if config.JDK != nil {
+		if err := l.bindFields(t, referenceClass, []fieldSlot{{"referent", &l.referent}}); err != nil {
+			return nil, err
+		}
+		if err := l.bindFields(t, classLoaderClass, []fieldSlot{{"name", &l.classLoaderName}}); err != nil {
+			return nil, err
+		}
 	}
-	return l, nil
+	return l, l.bindThreadFields(t)
 }
 
 // Lookup returns a native method, or nil if there is none.
@@ -77,7 +91,18 @@ func (l *Library) Lookup(class, name, descriptor string) vmiface.NativeFunc {
 	if native := l.invokeFamily(class, method); native != nil {
 		return native
 	}
-	return l.ioFamily(class, method)
+	if native := l.ioFamily(class, method); native != nil {
+		return native
+	}
+	// These look up C functions and field ids, of which the natives here have no need.
+	if l.config.JDK != nil && (method == "registerNatives()V" || method == "initIDs()V") && inJDK(class) {
+		return nothing
+	}
+	return nil
+}
+
+func inJDK(class string) bool {
+	return strings.HasPrefix(class, "java/") || strings.HasPrefix(class, "jdk/") || strings.HasPrefix(class, "sun/")
 }
 
 // A fieldSlot says where to keep the field with a name.

@@ -27,6 +27,8 @@ func (l *Library) runtimeNative(method string) vmiface.NativeFunc {
 		})
 	case "gc()V":
 		return collect
+	case "beforeHalt()V":
+		return nothing
 	case "halt0(I)V":
 		return l.halt
 	}

@@ -16,6 +16,8 @@ func (l *Library) systemNative(method string) vmiface.NativeFunc {
 		return longNative(func() int64 { return time.Now().UnixMilli() })
 	case "nanoTime()J":
 		return longNative(func() int64 { return int64(time.Since(l.started)) })
+	case "mapLibraryName(Ljava/lang/String;)Ljava/lang/String;":
+		return l.mapLibraryName
 	case "setIn0(Ljava/io/InputStream;)V":
 		return l.setStream("in")
 	case "setOut0(Ljava/io/PrintStream;)V":
@@ -33,7 +35,7 @@ func longNative(get func() int64) vmiface.NativeFunc {
 func (l *Library) setStream(name string) vmiface.NativeFunc {
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 		var field *vmiface.Field
-		if err := l.bindFields(t, "java/lang/System", []fieldSlot{{name, &field}}); err != nil {
+		if err := l.bindFields(t, systemClass, []fieldSlot{{name, &field}}); err != nil {
 			return 0, err
 		}
 		field.Set(t, vmiface.Null, args[0])

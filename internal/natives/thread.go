@@ -1,6 +1,9 @@
 package natives
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jitvm/jitvm/vmiface"
@@ -8,13 +11,32 @@ import (
 
 const threadClass = "java/lang/Thread"
 
-type threadFields struct{ name, eetop, status, interrupted, daemon, priority, stackSize *vmiface.Field }
+// threadFields are fields of Thread or, from status on, of the object that state returns.
+type threadFields struct {
+	name, eetop, interrupted, permit, scopedValues *vmiface.Field
+	holder                                         *vmiface.Field // nil if a Thread holds its own state
+	status, daemon, priority, stackSize            *vmiface.Field
+}
 
-func (f *threadFields) slots() []fieldSlot {
-	return []fieldSlot{
-		{"eetop", &f.eetop}, {"threadStatus", &f.status}, {"interrupted", &f.interrupted}, {"daemon", &f.daemon},
-		{"name", &f.name}, {"priority", &f.priority}, {"stackSize", &f.stackSize},
+func (l *Library) bindThreadFields(t *vmiface.Thread) error {
+	f := &l.thread
+	if err := l.bindFields(t, threadClass, []fieldSlot{
+		{"name", &f.name}, {"eetop", &f.eetop}, {"interrupted", &f.interrupted}, {"vmPermit", &f.permit},
+		{"vmScopedValueCache", &f.scopedValues},
+	}); err != nil {
+		return err
 	}
+	f.holder = f.class().Field("holder")
+	return l.bindFields(t, l.threadStateClass(), []fieldSlot{
+		{"threadStatus", &f.status}, {"daemon", &f.daemon}, {"priority", &f.priority}, {"stackSize", &f.stackSize},
+	})
+}
+
+func (f *threadFields) state(thread vmiface.Ref) vmiface.Ref {
+	if f.holder == nil {
+		return thread
+	}
+	return f.holder.Get(thread).Ref()
 }
 
 func (f *threadFields) class() *vmiface.Class { return f.eetop.Class() }
@@ -28,11 +50,13 @@ const (
 	statusSleeping    threadStatus = 0x0E1
 	statusInWait      threadStatus = 0x191
 	statusInTimedWait threadStatus = 0x1A1
+	statusParked      threadStatus = 0x291
+	statusParkedTimed threadStatus = 0x2A1
 	statusBlocked     threadStatus = 0x401
 )
 
 func (l *Library) setStatus(t *vmiface.Thread, status threadStatus) {
-	l.thread.status.Set(t, t.Object(), vmiface.IntValue(int32(status)))
+	l.thread.status.Set(t, l.thread.state(t.Object()), vmiface.IntValue(int32(status)))
 }
 
 func (l *Library) threadNative(method string) vmiface.NativeFunc {
@@ -51,6 +75,21 @@ func (l *Library) threadNative(method string) vmiface.NativeFunc {
 		return l.interrupt
 	case "clearInterruptEvent()V": // the field is all the state there is
 		return nothing
+	case "setPriority0(I)V":
+		return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+			l.thread.priority.Set(t, l.thread.state(args[0].Ref()), args[1]) // goroutines have none
+			return 0, nil
+		}
+	case "setNativeName(Ljava/lang/String;)V":
+		return nothing
+	case "getThreads()[Ljava/lang/Thread;":
+		return l.getThreads
+	case "dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;":
+		return l.dumpThreads
+	case "stop0(Ljava/lang/Object;)V", "suspend0()V", "resume0()V":
+		return func(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Value, error) {
+			return 0, l.classes.Throw(t, "java/lang/UnsupportedOperationException", "a thread cannot be stopped, suspended or resumed: interrupt it")
+		}
 	}
 	return nil
 }
@@ -76,8 +115,16 @@ func (l *Library) sleep(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value,
 	if err != nil {
 		return 0, err
 	}
+	return l.sleepFor(t, timeout)
+}
+
+func (l *Library) sleepNanos(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	return l.sleepFor(t, time.Duration(args[0].Long()))
+}
+
+func (l *Library) sleepFor(t *vmiface.Thread, timeout time.Duration) (vmiface.Value, error) {
 	l.setStatus(t, statusSleeping)
-	err = t.Sleep(timeout, func() bool { return l.interrupted(t) })
+	err := t.Sleep(timeout, func() bool { return l.interrupted(t) })
 	l.setStatus(t, statusRunnable)
 	if err != nil {
 		return 0, err
@@ -97,11 +144,7 @@ func (l *Library) timeout(t *vmiface.Thread, millis int64) (time.Duration, error
 
 // interrupt wakes a thread whose flag Java code has just set.
 func (l *Library) interrupt(_ *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-	l.threads.mu.Lock()
-	defer l.threads.mu.Unlock()
-	if target, alive := l.threads.live[args[0].Ref()]; alive {
-		target.Wake()
-	}
+	l.threads.wake(args[0].Ref())
 	return 0, nil
 }
 
@@ -115,4 +158,41 @@ func (l *Library) throwIfInterrupted(t *vmiface.Thread, message string) error {
 	}
 	l.thread.interrupted.Set(t, t.Object(), vmiface.BoolValue(false))
 	return l.classes.Throw(t, "java/lang/InterruptedException", message)
+}
+
+// getThreads returns the platform threads that are alive, oldest first.
+func (l *Library) getThreads(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Value, error) {
+	l.threads.mu.Lock()
+	threads := slices.Collect(maps.Keys(l.threads.live))
+	l.threads.mu.Unlock()
+	threads = slices.DeleteFunc(threads, func(thread vmiface.Ref) bool {
+		return l.rt.ClassOf(thread).Name() == "java/lang/ThreadBuilders$BoundVirtualThread"
+	})
+	id := l.thread.class().Field("tid")
+	slices.SortFunc(threads, func(a, b vmiface.Ref) int { return cmp.Compare(id.Get(a), id.Get(b)) })
+	for _, thread := range threads {
+		if err := t.Save(thread); err != nil {
+			return 0, err
+		}
+	}
+	return reference(l.newArrayOf(t, threadClass, len(threads), func(i int) (vmiface.Ref, error) { return threads[i], nil }))
+}
+
+// nextThreadID returns the address of the counter from which the class library takes thread ids.
+func (l *Library) nextThreadID(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Value, error) {
+	counter, err := t.NewArray(l.classes.Primitive(vmiface.Long).Array(), 1)
+	if err != nil {
+		return 0, err
+	}
+	vmiface.Elements[int64](t.NewHandle(counter).Ref())[0] = l.firstThreadID()
+	return counter.Value() + vmiface.Value(vmiface.Long.ElementOffset(0)), nil
+}
+
+func (l *Library) scopedValueCache(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Value, error) {
+	return l.thread.scopedValues.Get(t.Object()), nil
+}
+
+func (l *Library) setScopedValueCache(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	l.thread.scopedValues.Set(t, t.Object(), args[0])
+	return 0, nil
 }

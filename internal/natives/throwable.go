@@ -9,10 +9,12 @@ import (
 // maxTraceDepth is HotSpot's limit on the frames of a stack trace.
 const maxTraceDepth = 1024
 
-type throwableFields struct{ backtrace, depth *vmiface.Field }
+const traceElementClass = "java/lang/StackTraceElement"
+
+type throwableFields struct{ backtrace, depth, message, cause *vmiface.Field }
 
 func (f *throwableFields) slots() []fieldSlot {
-	return []fieldSlot{{"backtrace", &f.backtrace}, {"depth", &f.depth}}
+	return []fieldSlot{{"backtrace", &f.backtrace}, {"depth", &f.depth}, {"detailMessage", &f.message}, {"cause", &f.cause}}
 }
 
 // A traceEntry is an element of the long[] in Throwable.backtrace: a method's index in the upper half, and one more than
@@ -31,7 +33,17 @@ func (l *Library) position(e traceEntry) vmiface.Position {
 }
 
 func (l *Library) backtrace(throwable vmiface.Ref) []traceEntry {
-	array := l.throwable.backtrace.Get(throwable).Ref()
+	return traceEntries(l.throwable.backtrace.Get(throwable).Ref())
+}
+
+// newTrace returns a long[] of entries. The reference is saved.
+func (l *Library) newTrace(t *vmiface.Thread, entries []traceEntry) (vmiface.Ref, error) {
+	array, err := t.NewArray(l.classes.Primitive(vmiface.Long).Array(), len(entries))
+	copy(traceEntries(array), entries)
+	return array, err
+}
+
+func traceEntries(array vmiface.Ref) []traceEntry {
 	if array == vmiface.Null {
 		return nil
 	}
@@ -44,6 +56,8 @@ func (l *Library) throwableNative(method string) vmiface.NativeFunc {
 		return l.fillInStackTrace
 	case "initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V":
 		return l.initStackTraceElements
+	case "initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V":
+		return l.describeFrame
 	case "getExtendedNPEMessage()Ljava/lang/String;":
 		return l.getExtendedNPEMessage
 	}
@@ -72,48 +86,43 @@ func (l *Library) fillInStackTrace(t *vmiface.Thread, args []vmiface.Value) (vmi
 			break
 		}
 	}
-	array, err := t.AllocateArray(l.classes.Primitive(vmiface.Long).Array(), len(entries))
+	array, err := l.newTrace(t, entries)
 	if err != nil {
 		return 0, err
 	}
-	copy(vmiface.Elements[traceEntry](array), entries)
 	l.throwable.backtrace.Set(t, throwable, array.Value())
 	l.throwable.depth.Set(t, throwable, vmiface.IntValue(int32(len(entries))))
 	return args[0], nil
 }
 
 func (l *Library) initStackTraceElements(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	return 0, l.describeTrace(t, args[0].Ref(), l.backtrace(args[1].Ref()))
+}
+
+// describeTrace fills in the elements of a StackTraceElement[].
+func (l *Library) describeTrace(t *vmiface.Thread, array vmiface.Ref, entries []traceEntry) error {
+	for i, element := range vmiface.Elements[vmiface.Ref](array)[:min(array.Length(), len(entries))] {
+		if err := l.describePosition(t, element, l.position(entries[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Library) describePosition(t *vmiface.Thread, element vmiface.Ref, at vmiface.Position) error {
 	const nativeLine = -2
-	var classObject, module, class, method, file, line *vmiface.Field
-	if err := l.bindFields(t, "java/lang/StackTraceElement", []fieldSlot{
-		{"declaringClassObject", &classObject}, {"moduleName", &module}, {"declaringClass", &class},
-		{"methodName", &method}, {"fileName", &file}, {"lineNumber", &line},
-	}); err != nil {
-		return 0, err
+	c, line := at.Method.Class(), loader.Line(at)
+	if at.Method.Access().Has(vmiface.Native) {
+		line = nativeLine
 	}
-	elements, entries := vmiface.Elements[vmiface.Ref](args[0].Ref()), l.backtrace(args[1].Ref())
-	for i, element := range elements[:min(len(elements), len(entries))] {
-		at := l.position(entries[i])
-		c := at.Method.Class()
-		moduleName, lineNumber := "", loader.Line(at)
-		if loader.Of(c).Loader.IsBoot() {
-			moduleName = "java.base"
-		}
-		if at.Method.Access().Has(vmiface.Native) {
-			lineNumber = nativeLine
-		}
-		classObject.Set(t, element, mirror(c))
-		line.Set(t, element, vmiface.IntValue(int32(lineNumber)))
-		texts := [...]string{moduleName, loader.Name(c), at.Method.Name(), loader.Of(c).File.SourceFile}
-		for j, field := range [...]*vmiface.Field{module, class, method, file} {
-			text, err := l.literal(t, texts[j])
-			if err != nil {
-				return 0, err
-			}
-			field.Set(t, element, text.Value())
-		}
+	k := loader.Of(c)
+	l.set(t, element, "declaringClassObject", mirror(c))
+	l.set(t, element, "lineNumber", vmiface.IntValue(int32(line)))
+	if classLoader := k.Loader.Object(); classLoader != vmiface.Null {
+		l.set(t, element, "classLoaderName", l.classLoaderName.Get(classLoader))
 	}
-	return 0, nil
+	return l.setTexts(t, element, "moduleName", k.Module().Name, "moduleVersion", k.Module().Version,
+		"declaringClass", loader.Name(c), "methodName", at.Method.Name(), "fileName", k.File.SourceFile)
 }
 
 func (l *Library) getExtendedNPEMessage(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
