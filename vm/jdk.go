@@ -2,35 +2,79 @@ package vm
 
 import (
 	"context"
-	"errors"
 
 	"github.com/jitvm/jitvm/internal/classpath"
 	"github.com/jitvm/jitvm/internal/corelib"
+	"github.com/jitvm/jitvm/internal/jdk"
+	"github.com/jitvm/jitvm/internal/jimage"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/internal/natives"
 )
 
+// ErrNoJDK is FindJDK's error on a machine that has none.
+var ErrNoJDK = jdk.ErrNone
+
+// FindJDK returns the home directory of the JDK that JAVA_HOME names or, without that, of the java on PATH.
+func FindJDK() (home string, err error) {
+	found, err := jdk.Find()
+	if err != nil {
+		return "", err
+	}
+	return found.Dir, nil
+}
+
 // WithJDK takes the class library from the JDK or JRE that is installed in a directory, in place of the embedded core.
+// It must be release 17, 21 or 25. An empty name stands for the embedded core.
 func WithJDK(home string) Option { return func(c *config) { c.jdk = home } }
+
+// WithSignals lets a program on a JDK handle the process's signals, as it does under java: an interrupt then runs the
+// shutdown hooks and ends the VM.
+func WithSignals() Option { return func(c *config) { c.natives.Signals = true } }
 
 // boot loads the class library, and sets classes, library and app.
 func (v *VM) boot() error {
+	open := v.openCore
 	if v.config.jdk != "" {
-		return errors.New("only the embedded core can be booted")
+		open = v.openJDK
 	}
-	core := &classpath.Path{}
-	if err := core.AddJar("core.jar", corelib.Jar()); err != nil {
+	if err := open(); err != nil {
 		return err
 	}
-	v.classes = loader.New(v.rt, core)
 	t, err := v.rt.NewThread(0)
 	if err != nil {
 		return err
 	}
 	defer v.idle.put(t)
 	return v.run(context.Background(), t, func() (err error) {
-		v.library, err = natives.Boot(t, v.classes, v.config.natives)
-		v.app = v.classes.NewLoader("app", v.classes.BootLoader(), &v.classPath)
+		if v.library, err = natives.Boot(t, v.classes, v.config.natives); err != nil {
+			return err
+		}
+		if v.config.natives.JDK == nil {
+			v.app = v.classes.NewLoader("app", v.classes.BootLoader(), &v.classPath)
+			return nil
+		}
+		v.app, err = v.library.BootJDK(t)
 		return err
 	})
+}
+
+func (v *VM) openCore() error {
+	core := &classpath.Path{}
+	v.classes = loader.New(v.rt, core)
+	return core.AddJar("core.jar", corelib.Jar())
+}
+
+func (v *VM) openJDK() error {
+	home, err := jdk.Open(v.config.jdk)
+	if err != nil {
+		return err
+	}
+	image, err := jimage.Open(home.Modules())
+	if err != nil {
+		return err
+	}
+	v.closers = append(v.closers, image.Close)
+	v.classes, v.config.natives.JDK = loader.NewOnJDK(v.rt, image), home
+	v.shareClassPath()
+	return nil
 }

@@ -25,12 +25,12 @@ func (v *VM) RunMain(ctx context.Context, class string, args []string) error {
 	}
 	defer t.Close() // fails only for a thread that is in Run
 	return v.run(ctx, t, func() error {
-		main, err := v.findMain(t, class)
-		if err != nil {
-			return err
-		}
 		if err := v.library.Attach(t, "main", false); err != nil {
 			return err
+		}
+		main, err := v.findMain(t, class)
+		if err != nil {
+			return errors.Join(v.caught(t, err), v.library.Detach(t))
 		}
 		uncaught, err := v.reportUncaught(t, v.callMain(t, main, args))
 		for _, step := range []func(*vmiface.Thread) error{v.library.Detach, v.library.AwaitThreads, v.library.Shutdown} {

@@ -52,6 +52,7 @@ func New(options ...Option) (*VM, error) {
 	if v.policy = v.config.newPolicy(); v.policy != nil {
 		execution.Policy = v.policy
 	}
+	v.config.runtime.Cleared = func(holder vmiface.Ref) { v.library.Cleared(holder) }
 	var err error
 	if v.rt, err = vmiface.New(host{interp.New(execution), v}, v.config.runtime); err != nil {
 		return nil, err

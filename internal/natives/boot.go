@@ -88,8 +88,7 @@ func (l *Library) createMainThread(t *vmiface.Thread) error {
 	if err != nil {
 		return err
 	}
-	group, err := l.classes.NewObject(t, class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-		vmiface.Null.Value(), system.Value(), name.Value())
+	group, err := l.newMainGroup(t, class, system, name)
 	if err != nil {
 		return err
 	}

@@ -22,9 +22,9 @@ func (p *pendingReferences) any() bool {
 	return len(p.cleared) > 0
 }
 
-// Cleared is vmiface.Config.Cleared.
+// Cleared is vmiface.Config.Cleared. The library is nil while Boot runs.
 func (l *Library) Cleared(holder vmiface.Ref) {
-	if l.referent == nil || !l.rt.ClassOf(holder).IsSubtypeOf(l.referent.Class()) {
+	if l == nil || l.referent == nil || !l.rt.ClassOf(holder).IsSubtypeOf(l.referent.Class()) {
 		return
 	}
 	p := &l.pending

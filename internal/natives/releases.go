@@ -104,6 +104,15 @@ func (l *Library) firstThreadID() int64 {
 	return 2
 }
 
+// newMainGroup uses the constructor that asks no security manager, where there is such a one.
+func (l *Library) newMainGroup(t *vmiface.Thread, class *vmiface.Class, parent, name vmiface.Ref) (vmiface.Ref, error) {
+	const parameters = "Ljava/lang/ThreadGroup;Ljava/lang/String;"
+	if l.since(25) {
+		return l.classes.NewObject(t, class, "("+parameters+")V", parent.Value(), name.Value())
+	}
+	return l.classes.NewObject(t, class, "(Ljava/lang/Void;"+parameters+")V", vmiface.Null.Value(), parent.Value(), name.Value())
+}
+
 // joinGroup makes an attached thread a member of the main group. Later releases ask the VM for a group's members.
 func (l *Library) joinGroup(t *vmiface.Thread) error {
 	if l.jdk.mainGroup == vmiface.Null || l.since(21) {
