@@ -1,0 +1,49 @@
+//go:build linux && (amd64 || arm64)
+
+package cabi
+
+import (
+	"unsafe"
+
+	"github.com/jitvm/jitvm/internal/mem"
+)
+
+// A Stub is the code of a Call.
+type Stub mem.Addr
+
+// Call runs the stub on the system stack, while Go's scheduler and collector go on without this thread. The block lies on
+// the calling goroutine's stack, and the stub follows it if an upcall moves that.
+func (s Stub) Call(block unsafe.Pointer) { cgocall(s, block) }
+
+// CallLeaf is Call without telling Go's runtime, whose collector waits for the function to return.
+func (s Stub) CallLeaf(block unsafe.Pointer) { callLeaf(s, block) }
+
+//go:linkname cgocall runtime.cgocall
+//go:noescape
+func cgocall(stub Stub, block unsafe.Pointer) int32
+
+//go:noescape
+func callLeaf(stub Stub, block unsafe.Pointer)
+
+// topOfStack returns a C function that gives the upper end of the calling goroutine's stack.
+func topOfStack() mem.Addr
+
+// upcallEntry returns the code to which every thunk jumps.
+func upcallEntry() mem.Addr
+
+// serveUpcall lets assembly find the entry of serve that takes its argument in a register.
+var serveUpcall = serve
+
+var _ = serveUpcall // only assembly uses it
+
+// String copies the NUL-terminated string at p. Null gives "".
+func String(p mem.Addr) string {
+	if p == 0 {
+		return ""
+	}
+	n := 0
+	for *mem.At[byte](p.Add(n)) != 0 {
+		n++
+	}
+	return string(mem.Slice[byte](p, n))
+}
