@@ -26,6 +26,7 @@ type codeSpace struct {
 	methodCount uint32
 	entries     map[stubs.Signature]Addr
 	reverses    map[stubs.Signature]Addr
+	ownReverses bool           // some came from RegisterReverseStub
 	blocks      map[Addr]*Code // installed, or retired and not yet freed
 	manual      map[Addr]*manualBlock
 	callbacks   map[*Method]Addr
@@ -138,6 +139,9 @@ func (s *codeSpace) addMethods(methods []*Method) {
 		m.desc.Index = s.methodCount
 		if n != nil {
 			stubs.ToInterpreted(m.Address(), n.routines.Address(routine.CallUnlinked))
+		}
+		if s.ownReverses {
+			s.adoptReverse(m)
 		}
 		s.rt.methods.Add(m.desc.Index, m)
 	}

@@ -27,7 +27,12 @@ type activation struct {
 // Invoke calls a method in whichever mode it is, with no dispatch and no initialisation of its class. The arguments are
 // interpreter slots. A reference result is saved.
 func (t *Thread) Invoke(m *Method, args ...Value) (Value, error) {
-	if len(args) != m.argSlots {
+	switch {
+	case t.use.Load() != threadInRun:
+		return 0, t.errNotRunning()
+	case m.class.rt != t.rt:
+		return 0, fmt.Errorf("%v belongs to another runtime", m)
+	case len(args) != m.argSlots:
 		return 0, fmt.Errorf("%v takes %d argument slots, not %d", m, m.argSlots, len(args))
 	}
 	// The copy keeps args off Go's heap.

@@ -121,11 +121,22 @@ func (rt *Runtime) RegisterReverseStub(sig stubs.Signature, code *asm.Code) erro
 			return err
 		}
 		at, err := stubs.Place(cache, code)
-		if err == nil {
-			s.reverses[sig] = at
+		if err != nil {
+			return err
 		}
-		return err
+		s.reverses[sig], s.ownReverses = at, true
+		for m := range rt.methods.All {
+			s.adoptReverse(m)
+		}
+		return nil
 	})
+}
+
+// adoptReverse links a method early if its signature has a stub, which not even its first call may bypass. mu is held.
+func (s *codeSpace) adoptReverse(m *Method) {
+	if at := s.reverses[m.Signature()]; at != 0 && !m.IsCompiled() {
+		stubs.ToInterpreted(m.Address(), at)
+	}
 }
 
 // HasReverseStub reports whether the method's signature has a reverse stub yet.

@@ -188,6 +188,13 @@ func (t *Thread) Run(ctx context.Context, body func() error) error {
 	return body()
 }
 
+func (t *Thread) errNotRunning() error {
+	if t.use.Load() == threadClosed {
+		return ErrClosed
+	}
+	return errors.New("thread is not in Run")
+}
+
 // watch cancels the thread when ctx ends, until the returned function is called.
 func (t *Thread) watch(ctx context.Context) (stop func()) {
 	done := make(chan struct{})
