@@ -18,7 +18,7 @@ type ExitError struct{ Status int }
 
 func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Status) }
 
-// An Exception is a copy of a Java exception that no Java code caught.
+// An Exception is a Java exception that no Java code caught.
 type Exception struct {
 	// Class is a name such as "java.lang.ArithmeticException".
 	Class string
@@ -28,6 +28,10 @@ type Exception struct {
 	Stack []string
 	// Cause may be nil.
 	Cause *Exception
+	// Object is the exception itself.
+	Object *Object
+
+	origin error // of the callback for which it was thrown
 }
 
 func (e *Exception) Error() string {
@@ -49,10 +53,10 @@ func (e *Exception) Trace() string {
 	return text.String()
 }
 
-// Unwrap returns the cause.
+// Unwrap returns the cause, or else the error of the Go callback for which the exception was thrown.
 func (e *Exception) Unwrap() error {
 	if e.Cause == nil {
-		return nil
+		return e.origin
 	}
 	return e.Cause
 }
@@ -96,6 +100,8 @@ func (d *describer) describe(throwable vmiface.Ref) *Exception {
 	}
 	d.seen[throwable] = true
 	e := &Exception{Class: loader.Name(d.vm.rt.ClassOf(throwable)), Message: d.text(throwable, "getMessage")}
+	e.Object = d.vm.newObject(d.t, throwable)
+	e.origin, _ = d.vm.attached.get(throwable).(error)
 	if trace := d.ask(throwable, "getStackTrace", "()[Ljava/lang/StackTraceElement;"); trace != vmiface.Null {
 		for _, element := range vmiface.Elements[vmiface.Ref](trace) {
 			e.Stack = append(e.Stack, d.text(element, "toString"))
@@ -114,7 +120,7 @@ func (d *describer) ask(object vmiface.Ref, name, descriptor string) vmiface.Ref
 	if m == nil || m.Access().Has(vmiface.Static) {
 		return vmiface.Null
 	}
-	result, err := d.t.Invoke(m, object.Value())
+	result, err := invokeVirtual(d.t, m, object.Value())
 	switch {
 	case err == nil:
 		return result.Ref()
@@ -132,4 +138,44 @@ func (d *describer) text(object vmiface.Ref, name string) string {
 		return d.vm.classes.GoString(str)
 	}
 	return ""
+}
+
+// throw throws a callback's error.
+func (v *VM) throw(t *vmiface.Thread, cause error) error {
+	class, message := "java.lang.RuntimeException", cause.Error()
+	if e, ok := cause.(*Exception); ok { // a wrapped one has more to say
+		if throwable, err := e.Object.ref(v, t); err == nil && throwable != vmiface.Null && v.isThrowable(t, e.Object.class) {
+			return t.Throw(throwable)
+		}
+		class, message = e.Class, e.Message
+	}
+	throwable, err := v.newThrowable(t, class, message)
+	if err == nil {
+		err = v.attached.set(t, throwable, cause)
+	}
+	if err != nil {
+		return err
+	}
+	return t.Throw(throwable)
+}
+
+func (v *VM) isThrowable(t *vmiface.Thread, class *vmiface.Class) bool {
+	throwable, _ := v.classes.Class(t, "java/lang/Throwable") // loaded at boot
+	return class.IsSubtypeOf(throwable)
+}
+
+func (v *VM) newThrowable(t *vmiface.Thread, name, message string) (vmiface.Ref, error) {
+	const descriptor = "(" + stringType + ")V"
+	class, err := v.app.Load(t, strings.ReplaceAll(name, ".", "/"))
+	if err != nil {
+		return vmiface.Null, err
+	}
+	if !v.isThrowable(t, class) || class.Access().Has(vmiface.Abstract) || class.Method(constructor, descriptor) == nil {
+		return v.classes.NewThrowable(t, "java/lang/RuntimeException", name+": "+message)
+	}
+	text, err := v.classes.NewString(t, message)
+	if err != nil {
+		return vmiface.Null, err
+	}
+	return v.classes.NewObject(t, class, descriptor, text.Value())
 }

@@ -38,11 +38,30 @@ func (v *VM) RunMain(ctx context.Context, class string, args []string) error {
 				err = step(t)
 			}
 		}
+		if err == nil {
+			t.SetObject(vmiface.Null) // it has ended
+		}
 		if err == nil && uncaught != nil {
 			return uncaught
 		}
 		return err
 	})
+}
+
+// Exit does what System.exit does: it runs the shutdown hooks and ends the VM, all of whose calls then give an
+// [*ExitError]. It returns nil once the VM has ended, or else why it has not.
+func (v *VM) Exit(ctx context.Context, status int) error {
+	err := v.withThread(ctx, func(t *vmiface.Thread) error {
+		shutdown, err := v.classes.Class(t, "java/lang/Shutdown")
+		if err == nil {
+			_, err = invokeStatic(t, shutdown.Method("exit", "(I)V"), vmiface.IntValue(int32(status)))
+		}
+		return err
+	})
+	if _, ok := errors.AsType[*ExitError](err); ok {
+		return nil
+	}
+	return err
 }
 
 // entryPoint is a main method and the class that was named for it, which may be a subclass of the method's.
@@ -82,7 +101,11 @@ func (v *VM) callMain(t *vmiface.Thread, main entryPoint, args []string) error {
 		slots = append(slots, receiver.Value())
 	}
 	if len(slots) < main.method.ArgSlots() {
-		array, err := v.toJava(t, reflect.ValueOf(args))
+		sig, err := signatureOf(t, main.method)
+		if err != nil {
+			return err
+		}
+		array, err := v.encode(t, reflect.ValueOf(args), sig.params[0])
 		if err != nil {
 			return err
 		}

@@ -4,17 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/jitvm/jitvm/internal/classfile"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
-// Methods loads a class, without initialising it, and returns the methods that a name selects. It is how a compiler's
-// author gets a method to compile.
+const constructor = "<init>"
+
+// Methods loads and verifies a class, without initialising it, and returns the methods that a name selects. It is how a
+// compiler's author gets a method to compile.
 //
-// The name is "p.Class.method" for every overload, "p.Class.method(IJ)V" for one, or "p.Class.*" for all that the class
-// declares. A method that the class does not declare is looked for in its superclasses.
+// The name is "p.Class.method" for every overload, "p.Class.method(int,String)" or "p.Class.method(IJ)V" for one, or
+// "p.Class.*" for all that the class declares. Inherited methods count too.
 func (v *VM) Methods(ctx context.Context, name string) (methods []*vmiface.Method, err error) {
 	err = v.withThread(ctx, func(t *vmiface.Thread) error {
 		methods, err = v.findMethods(t, name)
@@ -24,109 +28,182 @@ func (v *VM) Methods(ctx context.Context, name string) (methods []*vmiface.Metho
 }
 
 func (v *VM) findMethods(t *vmiface.Thread, name string) ([]*vmiface.Method, error) {
+	member, err := v.findMember(t, name)
+	if member.field != nil {
+		err = fmt.Errorf("%s is a field, not a method", name)
+	}
+	return member.methods, err
+}
+
+// A member is what a name selects in a class: methods, or else a field.
+type member struct {
+	class   *vmiface.Class
+	methods []*vmiface.Method
+	field   *vmiface.Field
+}
+
+func (v *VM) findMember(t *vmiface.Thread, name string) (found member, err error) {
 	qualified, _, _ := strings.Cut(name, "(")
+	params := strings.Join(strings.Fields(strings.ReplaceAll(name[len(qualified):], "...", "[]")), "")
+	qualified = strings.NewReplacer("::", ".", "#", ".").Replace(strings.TrimSpace(qualified))
 	dot := strings.LastIndexByte(qualified, '.')
-	if dot < 0 {
-		return nil, fmt.Errorf("%q is not of the form Class.method", name)
+	if dot <= 0 || dot == len(qualified)-1 {
+		return found, fmt.Errorf("%q is not of the form Class.method", name)
 	}
-	simple, descriptor := qualified[dot+1:], name[len(qualified):]
-	class, err := v.loadClass(t, qualified[:dot])
-	if err != nil {
-		return nil, err
+	if found.class, err = v.loadClass(t, qualified[:dot]); err != nil {
+		return found, err
 	}
+	simple := qualified[dot+1:]
 	if simple == "*" {
-		return class.Methods(), nil
+		found.methods = found.class.Methods()
+		return found, nil
 	}
-	var methods []*vmiface.Method
+	overloads := overloadsOf(found.class, simple)
+	found.methods = slices.DeleteFunc(slices.Clone(overloads), func(m *vmiface.Method) bool {
+		return !strings.HasPrefix(m.Descriptor(), params) && params != paramList(m, false) && params != paramList(m, true)
+	})
+	switch {
+	case len(found.methods) > 0:
+	case len(overloads) > 0:
+		err = fmt.Errorf("class %s has no method %s%s; there is %s", loader.Name(found.class), simple, params, listMethods(overloads))
+	default:
+		if found.field = fieldOf(found.class, simple); found.field == nil || params != "" {
+			found.field, err = nil, fmt.Errorf("class %s has no method %s%s", loader.Name(found.class), simple, params)
+		}
+	}
+	return found, err
+}
+
+// supertypes returns a class, its superclasses and its interfaces.
+func supertypes(class *vmiface.Class) (all []*vmiface.Class) {
 	for c := class; c != nil; c = c.Super() {
+		all = append(all, c)
+	}
+	return append(all, class.AllInterfaces()...)
+}
+
+// overloadsOf returns the methods with a name that a class declares or inherits, one for each list of parameters.
+func overloadsOf(class *vmiface.Class, name string) (methods []*vmiface.Method) {
+	if name == "new" {
+		name = constructor
+	}
+	index := map[string]int{}
+	for _, c := range supertypes(class) {
 		for _, m := range c.Methods() {
-			if m.Name() == simple && strings.HasPrefix(m.Descriptor(), descriptor) &&
-				(c == class || simple[0] != '<' && loader.FindMethod(class, simple, m.Descriptor()) == m) {
-				methods = append(methods, m)
+			if m.Name() != name || c != class && (name[0] == '<' || loader.FindMethod(class, name, m.Descriptor()) != m) {
+				continue
+			}
+			params, _, _ := strings.Cut(m.Descriptor(), ")")
+			if i, seen := index[params]; !seen {
+				index[params], methods = len(methods), append(methods, m)
+			} else if methods[i].Class() == c && isBridge(methods[i]) {
+				methods[i] = m
 			}
 		}
 	}
-	if len(methods) == 0 {
-		return nil, fmt.Errorf("class %s has no method %s%s", loader.Name(class), simple, descriptor)
-	}
-	return methods, nil
+	return methods
 }
 
-// loadClass loads a class that the user named, with dots or slashes. Its error is one line.
+func isBridge(m *vmiface.Method) bool { return m.Access().Has(vmiface.Access(classfile.Synthetic)) }
+
+func fieldOf(class *vmiface.Class, name string) *vmiface.Field {
+	for _, c := range supertypes(class) {
+		if f := c.Field(name); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// loadClass loads and verifies a class that the user named, with dots or slashes. Its error is one line.
 func (v *VM) loadClass(t *vmiface.Thread, name string) (*vmiface.Class, error) {
-	class, err := v.app.Find(t, strings.ReplaceAll(name, ".", "/"))
-	if class != nil {
-		return class, nil
+	class, err := v.findClass(t, strings.ReplaceAll(name, ".", "/"))
+	if class == nil && err == nil {
+		return nil, fmt.Errorf("class %s %s", name, v.absence(name))
 	}
 	if err == nil {
-		return nil, fmt.Errorf("class %s is not on the class path %q%s", name, v.config.pathText(), v.skipped())
+		err = loader.Link(t, class)
 	}
-	err = v.caught(t, err)
-	if e, ok := errors.AsType[*Exception](err); ok {
-		if e.Cause != nil { // only a missing supertype gives it one
-			return nil, fmt.Errorf("cannot load class %s: it needs %s, which is not on the class path %q%s", name, e.Cause.Message, v.config.pathText(), v.skipped())
+	if e, ok := errors.AsType[*Exception](v.caught(t, err)); ok {
+		if e.Class == "java.lang.NoClassDefFoundError" && e.Cause != nil {
+			return nil, fmt.Errorf("cannot load class %s: it needs %s, which %s", name, e.Cause.Message, v.absence(e.Cause.Message))
 		}
-		return nil, fmt.Errorf("cannot load class %s: %s", name, e.Error())
+		return nil, fmt.Errorf("cannot load class %s: %s", name, strings.Join(strings.Fields(e.Error()), " "))
 	}
-	return nil, err
+	return class, err
 }
 
-// skipped says what is wrong with the class path.
-func (v *VM) skipped() (text string) {
+// findClass also takes a nested class by its name in source, with no dollar sign.
+func (v *VM) findClass(t *vmiface.Thread, name string) (*vmiface.Class, error) {
+	const maxNesting = 4
+	for range maxNesting {
+		class, err := v.app.Find(t, name)
+		slash := strings.LastIndexByte(name, '/')
+		if class != nil || err != nil || slash < 0 {
+			return class, err
+		}
+		name = name[:slash] + "$" + name[slash+1:]
+	}
+	return nil, nil
+}
+
+// absence says where a class was looked for, and what is wrong with the class path.
+func (v *VM) absence(class string) string {
+	if v.config.jdk == "" && (strings.HasPrefix(class, "java.") || strings.HasPrefix(class, "javax.")) {
+		return "is not in the embedded core library; use a JDK's"
+	}
+	text := fmt.Sprintf("is not on the class path %q", v.config.pathText())
 	for _, err := range v.classPath.Skipped() {
 		text += "; " + err.Error()
 	}
 	return text
 }
 
-// chooseStatic returns the static method that fits best. fit gives a method's distance from what is wanted, or a negative
-// number if it does not fit at all.
-func chooseStatic(name, wanted string, methods []*vmiface.Method, fit func(*vmiface.Method) int) (*vmiface.Method, error) {
+// choose returns the method that fits best, a public one if there is any. fit gives a method's distance from what is
+// wanted, or unfit. If it throws, the method has a type that cannot be loaded, and so does not fit.
+func choose(t *vmiface.Thread, name, wanted string, methods []*vmiface.Method, fit func(*vmiface.Method) (int, error)) (*vmiface.Method, error) {
 	var best []*vmiface.Method
-	least := -1
+	least := unfit
 	for _, m := range methods {
-		if !m.Access().Has(vmiface.Static) || m.Name() == "<clinit>" {
+		distance, err := fit(m)
+		if errors.Is(err, vmiface.ErrThrown) && len(methods) > 1 {
+			t.Catch()
 			continue
 		}
-		switch distance := fit(m); {
-		case distance < 0:
-		case distance == least:
+		if err != nil {
+			return nil, err
+		}
+		if distance == unfit || m.Name() == "<clinit>" {
+			continue
+		}
+		if !m.Access().Has(vmiface.Public) {
+			distance += hiddenDistance
+		}
+		if distance == least {
 			best = append(best, m)
-		case least < 0 || distance < least:
+		} else if least == unfit || distance < least {
 			best, least = []*vmiface.Method{m}, distance
 		}
 	}
 	switch len(best) {
 	case 0:
-		return nil, fmt.Errorf("no static method %s suits %s; there is %s", name, wanted, listMethods(methods))
+		return nil, fmt.Errorf("no method %s suits %s; there is %s", name, wanted, listMethods(methods))
 	case 1:
 		return best[0], nil
 	}
-	return nil, fmt.Errorf("%s is ambiguous for %s; add a descriptor to the name: %s", name, wanted, listMethods(best))
+	return nil, fmt.Errorf("%s is ambiguous for %s; add the parameters to the name: %s", name, wanted, listMethods(best))
 }
 
 func listMethods(methods []*vmiface.Method) string {
 	names := make([]string, len(methods))
 	for i, m := range methods {
-		if names[i] = m.Name() + m.Descriptor(); !m.Access().Has(vmiface.Static) {
-			names[i] += " (not static)"
+		_, result, _ := strings.Cut(m.Descriptor(), ")")
+		switch names[i] = loader.TypeName(result) + " " + m.Name() + paramList(m, false); {
+		case m.Name() == constructor:
+			names[i] = "new" + paramList(m, false)
+		case m.Access().Has(vmiface.Static):
+			names[i] = "static " + names[i]
 		}
 	}
 	return strings.Join(names, ", ")
-}
-
-// invokeStatic initialises the method's class and calls it.
-func invokeStatic(t *vmiface.Thread, m *vmiface.Method, args ...vmiface.Value) (vmiface.Value, error) {
-	if err := t.Initialize(m.Class()); err != nil {
-		return 0, err
-	}
-	return t.Invoke(m, args...)
-}
-
-// appendArg adds a value to a list of interpreter slots.
-func appendArg(slots []vmiface.Value, kind vmiface.Kind, value vmiface.Value) []vmiface.Value {
-	if kind.Slots() == 2 {
-		return append(slots, value, 0)
-	}
-	return append(slots, value)
 }

@@ -26,9 +26,12 @@ func (v *VM) Eval(ctx context.Context, name string, args ...string) (result stri
 		if err != nil {
 			return err
 		}
-		m, err := chooseStatic(name, fmt.Sprintf("the arguments %q", args), methods, func(m *vmiface.Method) int {
+		m, err := choose(t, name, fmt.Sprintf("the arguments %q", args), methods, func(m *vmiface.Method) (int, error) {
+			if !m.Access().Has(vmiface.Static) {
+				return unfit, nil
+			}
 			_, distance := parseArgs(m, args)
-			return distance
+			return distance, nil
 		})
 		if err != nil {
 			return err
@@ -40,10 +43,14 @@ func (v *VM) Eval(ctx context.Context, name string, args ...string) (result stri
 }
 
 func (v *VM) eval(t *vmiface.Thread, m *vmiface.Method, args []string) (string, error) {
+	sig, err := signatureOf(t, m)
+	if err != nil {
+		return "", err
+	}
 	var slots []vmiface.Value
 	values, _ := parseArgs(m, args)
 	for i, arg := range values {
-		value, err := v.toJava(t, arg)
+		value, err := v.encode(t, arg, sig.params[i])
 		if err != nil {
 			return "", err
 		}
@@ -68,7 +75,7 @@ var textTypes = [...]struct {
 	{"Ljava/lang/CharSequence;", reflect.TypeFor[string]()}, {objectType, reflect.TypeFor[string]()},
 }
 
-// parseArgs reads the arguments for a method, and says how well they fit as chooseStatic wants it.
+// parseArgs reads the arguments for a method, and says how well they fit as choose wants it.
 func parseArgs(m *vmiface.Method, args []string) (values []reflect.Value, distance int) {
 	params, _, _ := bytecode.ParseMethod(m.Descriptor()) // the loader has checked it
 	for i, param := range params {
@@ -77,11 +84,11 @@ func parseArgs(m *vmiface.Method, args []string) (values []reflect.Value, distan
 		var texts []string
 		switch {
 		case goType == nil:
-			return nil, -1
+			return nil, unfit
 		case isArray && i == len(params)-1 && (len(args) != 1 || goType.Kind() == reflect.String):
 			texts, args = args, nil
 		case len(args) == 0:
-			return nil, -1
+			return nil, unfit
 		case isArray:
 			texts, args = strings.FieldsFunc(strings.Trim(args[0], "[]{}"), func(c rune) bool { return c == ',' }), args[1:]
 		default:
@@ -90,7 +97,7 @@ func parseArgs(m *vmiface.Method, args []string) (values []reflect.Value, distan
 		value := reflect.MakeSlice(reflect.SliceOf(goType), len(texts), len(texts))
 		for j, text := range texts {
 			if parseValue(text, value.Index(j)) != nil {
-				return nil, -1
+				return nil, unfit
 			}
 		}
 		if distance += rank; isArray {
@@ -101,7 +108,7 @@ func parseArgs(m *vmiface.Method, args []string) (values []reflect.Value, distan
 		values = append(values, value)
 	}
 	if len(args) > 0 {
-		return nil, -1
+		return nil, unfit
 	}
 	return values, distance
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/classpath"
@@ -32,7 +33,13 @@ type VM struct {
 
 	closers []func() error // run in reverse order, once the runtime is closed
 	closed  atomic.Bool
-	idle    threadPool
+	life    context.Context // which Close ends
+	endLife context.CancelFunc
+
+	idle            threadPool
+	attached        attachments
+	implementations sync.Map     // from an implementationKey to its *implementation
+	relieved        atomic.Int64 // the bytes allocated when relieveHeap last acted
 }
 
 // host is what the runtime stands under.
@@ -53,6 +60,8 @@ func New(options ...Option) (*VM, error) {
 		execution.Policy = v.policy
 	}
 	v.config.runtime.Cleared = func(holder vmiface.Ref) { v.library.Cleared(holder) }
+	v.life, v.endLife = context.WithCancel(context.Background())
+	v.config.runtime.Cleared = v.attached.intercept(v.config.runtime.Cleared)
 	var err error
 	if v.rt, err = vmiface.New(host{interp.New(execution), v}, v.config.runtime); err != nil {
 		return nil, err
@@ -67,7 +76,12 @@ func New(options ...Option) (*VM, error) {
 		v.classPath.Add(path.fsys, path.elements...)
 	}
 	v.closers = append(v.closers, v.classPath.Close)
-	if err := v.boot(); err != nil {
+	if err = v.boot(); err == nil {
+		c := v.idle.take()
+		err = c.Run(v.life, func() error { return v.attached.boot(c.Thread) })
+		v.release(c)
+	}
+	if err != nil {
 		return nil, errors.Join(err, v.Close())
 	}
 	return v, nil
@@ -83,6 +97,7 @@ func (v *VM) Close() error {
 	if v.closed.Swap(true) {
 		return nil
 	}
+	v.endLife()
 	err := v.rt.Close()
 	if v.library != nil {
 		v.library.Wait()
@@ -102,18 +117,27 @@ func (v *VM) Runtime() *vmiface.Runtime { return v.rt }
 // Stats returns the VM's figures so far.
 func (v *VM) Stats() vmiface.Stats { return v.rt.Stats() }
 
-// run runs body on a thread, and turns what ended it into one of this package's errors.
+// run runs body on a thread that serves no call from Go.
 func (v *VM) run(ctx context.Context, t *vmiface.Thread, body func() error) error {
-	err := t.Run(ctx, func() error {
-		if v.library != nil {
-			if err := v.library.Stopped(); err != nil {
-				return err
-			}
+	return t.Run(ctx, func() error { return v.perform(t, body) })
+}
+
+// perform runs body on a running thread, and turns what ended it into one of this package's errors.
+func (v *VM) perform(t *vmiface.Thread, body func() error) (err error) {
+	if v.library != nil {
+		err = v.library.Stopped()
+	}
+	if err == nil {
+		if err = body(); err == nil {
+			return nil
 		}
-		return v.caught(t, body())
-	})
+	}
+	err = v.caught(t, err)
 	if exit, ok := errors.AsType[natives.Exit](err); ok {
 		return &ExitError{int(exit)}
+	}
+	if failure, ok := errors.AsType[*goPanic](err); ok {
+		panic(failure.value)
 	}
 	return err
 }

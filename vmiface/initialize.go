@@ -1,6 +1,8 @@
 package vmiface
 
 import (
+	"errors"
+
 	"github.com/jitvm/jitvm/layout"
 )
 
@@ -14,7 +16,8 @@ func (c *Class) setState(state uint8) {
 func (c *Class) IsInitialized() bool { return c.state() == layout.StateInitialized }
 
 // Initialize runs the class's initialiser once, by the JVM specification's protocol: other threads wait for it, the
-// thread that is running it goes on, and after a failure every attempt raises FailedClass.
+// thread that is running it goes on, and after a failure every attempt raises FailedClass. An initialiser that is
+// cancelled starts again at the next attempt.
 func (t *Thread) Initialize(c *Class) error {
 	if c.IsInitialized() {
 		return nil
@@ -69,6 +72,8 @@ func (t *Thread) runInitializer(c *Class) error {
 	err := c.init(t, c)
 	if err == nil {
 		outcome = layout.StateInitialized
+	} else if cause := t.cancelled.Load(); cause != nil && errors.Is(err, *cause) {
+		outcome = layout.StateLinked // or one caller's deadline would break the class for all
 	}
 	return err
 }

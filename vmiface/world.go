@@ -107,6 +107,13 @@ func (t *Thread) Blocking(wait func()) {
 	wait()
 }
 
+// Unblock lets a function that Blocking runs use the thread again, for as long as work takes. It may be on any goroutine.
+func (t *Thread) Unblock(work func()) {
+	t.attach()
+	defer t.detach()
+	work()
+}
+
 // Yield lets other goroutines run.
 func (t *Thread) Yield() { t.Blocking(runtime.Gosched) }
 

@@ -129,9 +129,15 @@ func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
 		return native
 	}
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+		if native, ok := r.bound.Load(k.class.Methods()[index]); ok {
+			return native.(vmiface.NativeFunc)(t, args)
+		}
 		if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
 			return native(t, args)
 		}
 		return 0, r.throwf(t, "java/lang/UnsatisfiedLinkError", "'%s'", Signature(k.class.Methods()[index]))
 	}
 }
+
+// Bind gives code to a native method that the VM itself does not implement, in place of any that Bind gave it before.
+func (r *Registry) Bind(m *vmiface.Method, native vmiface.NativeFunc) { r.bound.Store(m, native) }

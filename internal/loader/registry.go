@@ -28,7 +28,8 @@ type Natives func(class, name, descriptor string) vmiface.NativeFunc
 type Registry struct {
 	rt      *vmiface.Runtime
 	natives Natives
-	linker  Linker // nil if the library has no method handles
+	linker  Linker   // nil if the library has no method handles
+	bound   sync.Map // from a native *vmiface.Method to the vmiface.NativeFunc that Bind gave it
 	boot    *Loader
 	spun    atomic.Int32 // the number of classes spun for call sites
 

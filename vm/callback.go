@@ -1,0 +1,187 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// Bind makes a Go function the code of a native method, which is named as for [VM.Methods]. It does not initialise the
+// class.
+//
+// The function may start with a context.Context. It then takes the receiver, if there is one and it is wanted, and the
+// arguments, converted as for [Func]. It returns the method's result, and may add an error. An error is thrown as a
+// RuntimeException, or as the class that it names if it is an [*Exception]; errors.Is and errors.As find it again in what
+// the Go caller gets. A panic passes all Java handlers and goes on in the Go caller; on a thread that Java code started,
+// it is thrown as a java.lang.Error.
+//
+// The context ends with that of the Go caller, and when the VM is closed. Calls into the VM that are given this context
+// run on the same Java thread, and so may take the monitors that it holds.
+func (v *VM) Bind(name string, function any) error {
+	f := reflect.ValueOf(function)
+	sig, err := parseFunc(reflect.TypeOf(function))
+	if err == nil && f.IsNil() {
+		err = errors.New("the function is nil")
+	}
+	if err != nil {
+		return fmt.Errorf("%T: %w", function, err)
+	}
+	return v.withThread(context.Background(), func(t *vmiface.Thread) error {
+		methods, err := v.findMethods(t, name)
+		if err != nil {
+			return err
+		}
+		callbacks := map[*vmiface.Method]*callback{}
+		m, err := choose(t, name, f.Type().String(), methods, func(m *vmiface.Method) (distance int, err error) {
+			if callbacks[m], distance, err = v.newCallback(t, m, sig, true); distance != unfit && !m.Access().Has(vmiface.Native) {
+				distance += 2 * hiddenDistance
+			}
+			return distance, err
+		})
+		if err != nil {
+			return err
+		}
+		if !m.Access().Has(vmiface.Native) {
+			return fmt.Errorf("%s is not native", describeMethod(m))
+		}
+		v.classes.Bind(m, func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+			return callbacks[m].call(t, f, args)
+		})
+		return nil
+	})
+}
+
+// A callback is a Go function type bound to a method that it implements.
+type callback struct {
+	vm *VM
+	goSignature
+	java    javaSignature
+	skipped int // the slots of a receiver that the function does not take
+	encode  encoder
+}
+
+func (v *VM) newCallback(t *vmiface.Thread, m *vmiface.Method, sig goSignature, offerReceiver bool) (c *callback, total int, err error) {
+	c = &callback{vm: v, goSignature: sig}
+	if c.java, err = signatureOf(t, m); err != nil {
+		return nil, unfit, err
+	}
+	switch {
+	case m.Access().Has(vmiface.Static):
+	case offerReceiver && len(sig.params) > len(c.java.params):
+		c.java.params = append([]*vmiface.Class{m.Class()}, c.java.params...)
+	default:
+		c.skipped = 1
+	}
+	if len(sig.params) != len(c.java.params) || (sig.result == nil) != (c.java.result == nil) {
+		return nil, unfit, nil
+	}
+	if sig.result != nil {
+		if c.encode, total, err = v.encoder(t, sig.result, c.java.result); c.encode == nil {
+			return nil, unfit, err
+		}
+	}
+	for i, param := range sig.params {
+		distance, err := v.decodable(t, c.java.params[i], param)
+		if distance == unfit {
+			return nil, unfit, err
+		}
+		total += distance
+	}
+	return c, total, nil
+}
+
+func (c *callback) call(t *vmiface.Thread, f reflect.Value, args []vmiface.Value) (vmiface.Value, error) {
+	args = args[c.skipped:]
+	in, slots := make([]reflect.Value, len(c.params)), args
+	for i, param := range c.params {
+		kind := c.java.params[i].Kind()
+		in[i] = reflect.New(param).Elem()
+		if err := c.vm.decode(t, slots[0], kind, in[i]); err != nil {
+			return 0, c.mismatch(t, err)
+		}
+		slots = slots[kind.Slots():]
+	}
+	out, err := c.runGo(t, f, in)
+	if err == nil {
+		err = c.copyBack(t, in, args)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if c.hasError && !out[len(out)-1].IsNil() {
+		return 0, c.vm.throw(t, out[len(out)-1].Interface().(error))
+	}
+	if c.result == nil {
+		return 0, nil
+	}
+	result, err := c.encode(t, out[0])
+	return result, c.mismatch(t, err)
+}
+
+// mismatch throws an error of conversion, and leaves any other as it is.
+func (c *callback) mismatch(t *vmiface.Thread, err error) error {
+	if err == nil || errors.Is(err, vmiface.ErrThrown) {
+		return err
+	}
+	if cancelled := t.Poll(); cancelled != nil {
+		return cancelled
+	}
+	return c.vm.classes.Throw(t, "java/lang/ClassCastException", err.Error())
+}
+
+func (c *callback) copyBack(t *vmiface.Thread, in []reflect.Value, args []vmiface.Value) error {
+	for i, slice := range in {
+		class := c.java.params[i]
+		if array := args[0].Ref(); class.IsArray() && array != vmiface.Null && class.ElementKind() != vmiface.Reference && copiesBack(slice.Type(), class) {
+			element, _, _ := c.vm.encoder(t, slice.Type().Elem(), class.Element()) // loads nothing for a primitive
+			if err := fillArray(t, array, class, slice, element); err != nil {
+				return c.mismatch(t, err)
+			}
+		}
+		args = args[class.Kind().Slots():]
+	}
+	return nil
+}
+
+// runGo calls the function, while collections go on without the thread.
+func (c *callback) runGo(t *vmiface.Thread, f reflect.Value, in []reflect.Value) (out []reflect.Value, err error) {
+	var failure *goPanic
+	t.Blocking(func() {
+		defer func() {
+			if value := recover(); value != nil {
+				failure = &goPanic{value, debug.Stack()}
+			}
+		}()
+		if c.hasContext {
+			scope := c.vm.openScope(t)
+			defer scope.close()
+			in = append([]reflect.Value{reflect.ValueOf(scope)}, in...)
+		}
+		if f.Type().IsVariadic() {
+			out = f.CallSlice(in)
+		} else {
+			out = f.Call(in)
+		}
+	})
+	switch ctx := c.vm.idle.contextOf(t); {
+	case failure != nil && ctx == nil:
+		return nil, c.vm.classes.Throw(t, "java/lang/Error", failure.Error())
+	case failure != nil:
+		return nil, failure
+	case ctx != nil && ctx.Err() != nil: // which the function may have seen before the thread was cancelled
+		t.Cancel(context.Cause(ctx))
+	}
+	return out, t.Poll()
+}
+
+// A goPanic is the abort that takes a callback's panic past the Java frames.
+type goPanic struct {
+	value any
+	stack []byte
+}
+
+func (p *goPanic) Error() string { return fmt.Sprintf("panic in Go: %v\n%s", p.value, p.stack) }

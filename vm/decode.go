@@ -1,0 +1,135 @@
+package vm
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// decodable returns the distance from a Java type to a Go type, or unfit. Where only some values of the Java type
+// convert, as with the Object that a generic method returns, decode checks each.
+func (v *VM) decodable(t *vmiface.Thread, from *vmiface.Class, to reflect.Type) (int, error) {
+	switch {
+	case to == anyType:
+		return objectDistance, nil
+	case from.Kind() != vmiface.Reference:
+		return primitiveDistance(from.Kind(), to), nil
+	case to == handleType:
+		return supertypeDistance, nil
+	case to.Kind() == reflect.Func:
+		return unfit, nil
+	case boxed(from) != vmiface.Void:
+		return primitiveDistance(boxed(from), to), nil
+	case from.IsArray() && to.Kind() == reflect.Slice:
+		return v.decodable(t, from.Element(), to.Elem())
+	}
+	natural, err := v.naturalClass(t, to)
+	if err == nil && natural.Kind() != vmiface.Reference {
+		natural, err = v.classes.Class(t, primitives[natural.Kind()].box)
+	}
+	if err != nil {
+		return unfit, err
+	}
+	return subtyping(natural, from), nil
+}
+
+func primitiveDistance(from vmiface.Kind, to reflect.Type) int {
+	if to.Kind() == reflect.Int && from == vmiface.Long {
+		return 1
+	}
+	return widening(from, primitiveOf(to))
+}
+
+// decode copies a value, which is saved if it is a reference, into a Go variable.
+func (v *VM) decode(t *vmiface.Thread, value vmiface.Value, kind vmiface.Kind, into reflect.Value) error {
+	to := into.Type()
+	switch {
+	case kind == vmiface.Reference:
+		return v.decodeRef(t, value.Ref(), into)
+	case to == anyType:
+		natural := reflect.New(primitives[kind].goType).Elem()
+		fromPrimitive(value, kind, natural)
+		into.Set(natural)
+	case primitiveDistance(kind, to) == unfit:
+		return fmt.Errorf("cannot take a Java %v as %v", kind, to)
+	default:
+		fromPrimitive(value, kind, into)
+	}
+	return nil
+}
+
+func (v *VM) decodeRef(t *vmiface.Thread, r vmiface.Ref, into reflect.Value) error {
+	to := into.Type()
+	if r == vmiface.Null {
+		if primitiveOf(to) != vmiface.Void {
+			return fmt.Errorf("cannot take null as %v", to)
+		}
+		into.SetZero()
+		return nil
+	}
+	switch class := v.rt.ClassOf(r); {
+	case to != handleType && boxed(class) != vmiface.Void:
+		return v.decode(t, class.Field("value").Get(r), boxed(class), into)
+	case to.Kind() == reflect.String && class == v.classes.StringClass():
+		into.SetString(v.classes.GoString(r))
+	case to == anyType && class == v.classes.StringClass():
+		into.Set(reflect.ValueOf(v.classes.GoString(r)))
+	case to == handleType || to == anyType:
+		into.Set(reflect.ValueOf(v.newObject(t, r)))
+	case to.Kind() == reflect.Slice && class.IsArray():
+		into.Set(reflect.MakeSlice(to, r.Length(), r.Length()))
+		return v.fillSlice(t, into, r, false)
+	default:
+		return fmt.Errorf("cannot take a %s as %v", typeName(class), to)
+	}
+	return nil
+}
+
+// fillSlice copies a saved array into a slice of its length. If shared, it writes only what differs, so that a slice
+// that Java merely read can be in use on other goroutines.
+func (v *VM) fillSlice(t *vmiface.Thread, slice reflect.Value, array vmiface.Ref, shared bool) error {
+	class := v.rt.ClassOf(array)
+	kind, mark := class.ElementKind(), t.Mark()
+	if sameLayout(slice.Type(), class) {
+		if goBytes, javaBytes := bytesOf(slice, array, kind); !shared || !bytes.Equal(goBytes, javaBytes) {
+			copy(goBytes, javaBytes)
+		}
+		return nil
+	}
+	element := reflect.New(slice.Type().Elem()).Elem()
+	for i := range slice.Len() {
+		value := array.Load(kind, kind.ElementOffset(i))
+		if kind == vmiface.Reference {
+			if err := t.Save(value.Ref()); err != nil {
+				return err
+			}
+		}
+		if err := v.decode(t, value, kind, element); err != nil {
+			return err
+		}
+		if !shared || !element.Equal(slice.Index(i)) {
+			slice.Index(i).Set(element)
+		}
+		t.Release(mark)
+		if err := t.Poll(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copiesBack reports whether what a callee writes into the copy of a value of this type reaches the original.
+func copiesBack(t reflect.Type, class *vmiface.Class) bool {
+	if t.Kind() != reflect.Slice {
+		return false
+	}
+	if t.Elem().Kind() == reflect.String {
+		return true
+	}
+	if !class.IsArray() {
+		return primitiveOf(t.Elem()) != vmiface.Void
+	}
+	return primitiveDistance(class.ElementKind(), t.Elem()) != unfit && widening(primitiveOf(t.Elem()), class.ElementKind()) != unfit
+}

@@ -1,0 +1,236 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+const (
+	objectClass = "java/lang/Object"
+	objectType  = "Ljava/lang/Object;"
+	stringType  = "Ljava/lang/String;"
+)
+
+// The distances of conversions, by which overloads are ranked. Widening a primitive costs less than any of these.
+const (
+	unfit             = -1
+	supertypeDistance = 10
+	objectDistance    = 20
+	boxingDistance    = 100
+	hiddenDistance    = 10_000 // of a member that is not public
+)
+
+var (
+	anyType     = reflect.TypeFor[any]()
+	contextType = reflect.TypeFor[context.Context]()
+	errorType   = reflect.TypeFor[error]()
+	handleType  = reflect.TypeFor[*Object]()
+)
+
+// primitives gives each primitive type's box, and the Go type that its values have in an interface.
+var primitives = [vmiface.Word]struct {
+	box    string
+	goType reflect.Type
+}{
+	vmiface.Boolean: {"java/lang/Boolean", reflect.TypeFor[bool]()},
+	vmiface.Byte:    {"java/lang/Byte", reflect.TypeFor[int8]()},
+	vmiface.Char:    {"java/lang/Character", reflect.TypeFor[uint16]()},
+	vmiface.Short:   {"java/lang/Short", reflect.TypeFor[int16]()},
+	vmiface.Int:     {"java/lang/Integer", reflect.TypeFor[int32]()},
+	vmiface.Long:    {"java/lang/Long", reflect.TypeFor[int64]()},
+	vmiface.Float:   {"java/lang/Float", reflect.TypeFor[float32]()},
+	vmiface.Double:  {"java/lang/Double", reflect.TypeFor[float64]()},
+}
+
+// primitiveOf returns the primitive type that a Go type stands for, or Void.
+func primitiveOf(t reflect.Type) vmiface.Kind {
+	switch t.Kind() {
+	case reflect.Uint8:
+		return vmiface.Byte
+	case reflect.Int:
+		return vmiface.Int
+	}
+	for kind, p := range primitives {
+		if p.goType != nil && p.goType.Kind() == t.Kind() {
+			return vmiface.Kind(kind)
+		}
+	}
+	return vmiface.Void
+}
+
+// boxed returns the primitive type that a class is the box of, or Void.
+func boxed(c *vmiface.Class) vmiface.Kind {
+	for kind, p := range primitives {
+		if p.box == c.Name() {
+			return vmiface.Kind(kind)
+		}
+	}
+	return vmiface.Void
+}
+
+// widening returns the steps in which Java widens one primitive type to another, or unfit.
+func widening(from, to vmiface.Kind) int {
+	ranks := [vmiface.Reference + 1]int{
+		vmiface.Byte: 1, vmiface.Char: 2, vmiface.Short: 2, vmiface.Int: 3, vmiface.Long: 4, vmiface.Float: 6, vmiface.Double: 7,
+	}
+	switch {
+	case from == to && from != vmiface.Void:
+		return 0
+	case ranks[from] == 0 || ranks[from] >= ranks[to] || to == vmiface.Char:
+		return unfit
+	case to == vmiface.Double && from != vmiface.Float:
+		return ranks[vmiface.Float] - 1 - ranks[from] // unlike javac, prefer the one that loses less
+	}
+	return ranks[to] - ranks[from]
+}
+
+// toPrimitive converts a Go bool or number to a primitive type that it widens to.
+func toPrimitive(value reflect.Value, kind vmiface.Kind) (vmiface.Value, error) {
+	var i int64
+	switch value.Kind() {
+	case reflect.Bool:
+		return vmiface.BoolValue(value.Bool()), nil
+	case reflect.Float32, reflect.Float64:
+		if kind == vmiface.Float {
+			return vmiface.FloatValue(float32(value.Float())), nil
+		}
+		return vmiface.DoubleValue(value.Float()), nil
+	case reflect.Uint8, reflect.Uint16:
+		if i = int64(value.Uint()); kind == vmiface.Byte {
+			i = int64(int8(i))
+		}
+	default:
+		i = value.Int()
+	}
+	switch {
+	case kind == vmiface.Long:
+		return vmiface.LongValue(i), nil
+	case kind == vmiface.Float:
+		return vmiface.FloatValue(float32(i)), nil
+	case kind == vmiface.Double:
+		return vmiface.DoubleValue(float64(i)), nil
+	case i < math.MinInt32 || i > math.MaxInt32:
+		return 0, errRange(i)
+	}
+	return vmiface.IntValue(int32(i)), nil
+}
+
+func errRange(i int64) error { return fmt.Errorf("%d does not fit in a Java int", i) }
+
+// fromPrimitive sets a Go bool or number that a primitive type widens to.
+func fromPrimitive(value vmiface.Value, kind vmiface.Kind, into reflect.Value) {
+	i := int64(value.Int())
+	if kind == vmiface.Long {
+		i = value.Long()
+	}
+	switch {
+	case kind == vmiface.Boolean:
+		into.SetBool(value.Bool())
+	case kind == vmiface.Float:
+		into.SetFloat(float64(value.Float()))
+	case kind == vmiface.Double:
+		into.SetFloat(value.Double())
+	case into.CanFloat():
+		into.SetFloat(float64(i))
+	case into.CanUint():
+		into.SetUint(uint64(i))
+	default:
+		into.SetInt(i)
+	}
+}
+
+// sameLayout reports whether the elements of a slice type are those of an array class, bit for bit.
+func sameLayout(slice reflect.Type, array *vmiface.Class) bool {
+	kind := array.ElementKind()
+	return primitiveOf(slice.Elem()) == kind && int(slice.Elem().Size()) == kind.Size()
+}
+
+// bytesOf views the elements of a slice and of an array, which have the same layout and length.
+func bytesOf(slice reflect.Value, array vmiface.Ref, kind vmiface.Kind) (goBytes, javaBytes []byte) {
+	n := slice.Len() * kind.Size()
+	return unsafe.Slice((*byte)(slice.UnsafePointer()), n), unsafe.Slice(vmiface.At[byte](array, kind.ElementOffset(0)), n)
+}
+
+// A javaSignature is what a member takes, its receiver first, and what it gives.
+type javaSignature struct {
+	params []*vmiface.Class
+	result *vmiface.Class // nil for void
+}
+
+// signatureOf loads the types of a method, without its receiver.
+func signatureOf(t *vmiface.Thread, m *vmiface.Method) (sig javaSignature, err error) {
+	params, result, _ := bytecode.ParseMethod(m.Descriptor()) // the loader has checked it
+	types := loader.Of(m.Class()).Loader
+	sig.params = make([]*vmiface.Class, len(params))
+	for i := 0; err == nil && i < len(params); i++ {
+		sig.params[i], err = types.Type(t, params[i])
+	}
+	if err == nil && result != "V" {
+		sig.result, err = types.Type(t, result)
+	}
+	return sig, err
+}
+
+// A goSignature is a function type without its context and its error.
+type goSignature struct {
+	hasContext, hasError bool
+	params               []reflect.Type
+	result               reflect.Type // nil if there is none
+}
+
+func parseFunc(f reflect.Type) (sig goSignature, err error) {
+	if f == nil || f.Kind() != reflect.Func {
+		return sig, errors.New("not a function")
+	}
+	for i := range f.NumIn() {
+		if i == 0 && f.In(0) == contextType {
+			sig.hasContext = true
+		} else {
+			sig.params = append(sig.params, f.In(i))
+		}
+	}
+	results := f.NumOut()
+	if sig.hasError = results > 0 && f.Out(results-1) == errorType; sig.hasError {
+		results--
+	}
+	if results > 1 {
+		return sig, errors.New("more than one result besides an error")
+	}
+	if results == 1 {
+		sig.result = f.Out(0)
+	}
+	for _, t := range append(sig.params, sig.result) {
+		if t != nil && !isConvertible(t) {
+			return sig, fmt.Errorf("no Java type corresponds to %v", t)
+		}
+	}
+	return sig, nil
+}
+
+func isConvertible(t reflect.Type) bool {
+	const maxDimensions = 255 // which also stops at a type that is a slice of itself
+	for n := 0; t.Kind() == reflect.Slice && n < maxDimensions; n++ {
+		t = t.Elem()
+	}
+	return primitiveOf(t) != vmiface.Void || t == anyType || t == handleType || t.Kind() == reflect.String || t.Kind() == reflect.Func
+}
+
+// paramList returns a method's parameters as a user would type them, such as "(String,int[])".
+func paramList(m *vmiface.Method, qualified bool) string {
+	params, _, _ := bytecode.ParseMethod(m.Descriptor()) // the loader has checked it
+	for i, param := range params {
+		if params[i] = loader.TypeName(param); !qualified {
+			params[i] = params[i][strings.LastIndexByte(params[i], '.')+1:]
+		}
+	}
+	return "(" + strings.Join(params, ",") + ")"
+}
