@@ -51,13 +51,11 @@ func (a *attachments) get(object vmiface.Ref) any {
 	return a.values[object].value
 }
 
-// intercept returns a vmiface.Config.Cleared that passes all but ties on to next, which may be nil.
+// intercept returns a vmiface.Config.Cleared that passes all but ties on to next.
 func (a *attachments) intercept(next func(vmiface.Ref)) func(vmiface.Ref) {
 	return func(holder vmiface.Ref) {
 		if a.class == nil || holder.ClassID() != a.class.ID() {
-			if next != nil {
-				next(holder)
-			}
+			next(holder)
 			return
 		}
 		a.mu.Lock()

@@ -19,12 +19,13 @@ func defaultCompiler() vmiface.Compiler {
 }
 
 // newPolicy returns nil if nothing is to be compiled.
-func (c *config) newPolicy() *tiering.Policy {
+func (v *VM) newPolicy() *tiering.Policy {
+	c := &v.config
 	if c.mode == Interpreted || c.compiler == nil {
 		return nil
 	}
 	return tiering.New(tiering.Config{
-		Compiler: c.compiler, Eager: c.mode == Compiled, Crowded: c.runtime.CodeBudget != 0,
+		Compiler: c.compiler, Prepare: v.prelink, Eager: c.mode == Compiled, Crowded: c.runtime.CodeBudget != 0,
 		StressDeopt: c.stress&StressDeopt != 0, StressEvict: c.stress&StressEvict != 0,
 		Unavailable: func(err error) {
 			if c.natives.Stderr != nil {

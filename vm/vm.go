@@ -32,6 +32,7 @@ type VM struct {
 	classPath classpath.Path
 
 	closers []func() error // run in reverse order, once the runtime is closed
+	booted  atomic.Bool
 	closed  atomic.Bool
 	life    context.Context // which Close ends
 	endLife context.CancelFunc
@@ -56,12 +57,11 @@ func (h host) NewException(t *vmiface.Thread, f vmiface.Fault) (vmiface.Ref, err
 func New(options ...Option) (*VM, error) {
 	v := &VM{config: newConfig(options)}
 	execution := interp.Config{Invalid: v.rejectMethod}
-	if v.policy = v.config.newPolicy(); v.policy != nil {
+	if v.policy = v.newPolicy(); v.policy != nil {
 		execution.Policy = v.policy
 	}
-	v.config.runtime.Cleared = func(holder vmiface.Ref) { v.library.Cleared(holder) }
 	v.life, v.endLife = context.WithCancel(context.Background())
-	v.config.runtime.Cleared = v.attached.intercept(v.config.runtime.Cleared)
+	v.config.runtime.Cleared = v.attached.intercept(func(holder vmiface.Ref) { v.library.Cleared(holder) })
 	var err error
 	if v.rt, err = vmiface.New(host{interp.New(execution), v}, v.config.runtime); err != nil {
 		return nil, err
@@ -80,6 +80,7 @@ func New(options ...Option) (*VM, error) {
 		c := v.idle.take()
 		err = c.Run(v.life, func() error { return v.attached.boot(c.Thread) })
 		v.release(c)
+		v.booted.Store(true)
 	}
 	if err != nil {
 		return nil, errors.Join(err, v.Close())

@@ -14,6 +14,7 @@ import (
 
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/internal/jit"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vm"
 	"github.com/jitvm/jitvm/vmiface"
@@ -49,6 +50,7 @@ var errNoCompiler = errors.New("this platform has no compiler")
 
 func setupDisasm(flags *flag.FlagSet) func([]string) error {
 	m, arch := newMachine(flags), archFlag(flags)
+	passes := flags.Bool("ssa", false, "also show the compiler's form after each pass that changes it")
 	return func(args []string) error {
 		if len(args) == 0 {
 			return usagef("no method to show")
@@ -59,8 +61,12 @@ func setupDisasm(flags *flag.FlagSet) func([]string) error {
 				return err
 			}
 			out := bufio.NewWriter(os.Stdout)
+			compiler := v.Compiler()
+			if *passes {
+				compiler = explainer{out}
+			}
 			for _, method := range methods {
-				c, err := v.Runtime().Translate(v.Compiler(), vmiface.Request{Method: method, Arch: *arch})
+				c, err := v.Runtime().Translate(compiler, vmiface.Request{Method: method, Arch: *arch, Positions: true})
 				if err != nil {
 					return errors.Join(out.Flush(), err)
 				}
@@ -69,6 +75,13 @@ func setupDisasm(flags *flag.FlagSet) func([]string) error {
 			return out.Flush()
 		})
 	}
+}
+
+// An explainer is the built-in compiler, printing its passes.
+type explainer struct{ io.Writer }
+
+func (e explainer) Compile(req vmiface.Request) (*vmiface.Compilation, error) {
+	return jit.Explain(req, e)
 }
 
 // methodsToShow returns the linked methods that have a name and bytecode.

@@ -24,8 +24,20 @@ func (e *entry) patience(threshold int64) int64 {
 	return threshold << min(most, max(0, e.compilations.Load()-free)/2+e.evictions.Load())
 }
 
+// prepare acts once a method is to be compiled with no profile, or its profile has proved a poor guide.
+func (p *Policy) prepare(t *vmiface.Thread, m *vmiface.Method) error {
+	const tolerated = 3
+	if p.config.Prepare == nil || !p.config.Eager && m.Profile().Deoptimizations <= tolerated || p.methodOf(m).prepared.Swap(true) {
+		return nil
+	}
+	return p.config.Prepare(t, m)
+}
+
 // Called is interp.Policy's.
 func (p *Policy) Called(t *vmiface.Thread, m *vmiface.Method) (next int, err error) {
+	if err := p.prepare(t, m); err != nil {
+		return 0, err
+	}
 	switch {
 	case p.config.Eager:
 		next = p.calledEagerly(t, m)
@@ -63,6 +75,9 @@ func (p *Policy) warm(m *vmiface.Method, heat int64) bool {
 
 // Looped is interp.Policy's.
 func (p *Policy) Looped(t *vmiface.Thread, loop vmiface.Request) (next int, err error) {
+	if err := p.prepare(t, loop.Method); err != nil {
+		return 0, err
+	}
 	switch {
 	case p.disabled.Load():
 		next = never

@@ -11,13 +11,13 @@ import (
 // stressed is the reason for which code is invalidated under stress.
 const stressed = "stress"
 
-// stress takes code away for no reason. It pauses for as long as the compiler has lately worked, so that the program
-// keeps about half of the time.
+// stress takes code away for no reason. Its pauses grow with what that has lately cost, in compiling and in walking
+// stacks, so that the program keeps a fair share of the time.
 func (p *Policy) stress() {
 	const shortest = 500 * time.Microsecond
 	var worked, pause time.Duration
 	for p.pause(shortest + pause) {
-		all := p.rt.InstalledCode()
+		start, all := time.Now(), p.rt.InstalledCode()
 		if len(all) > 0 && p.config.StressDeopt {
 			p.invalidateSome(all)
 		}
@@ -25,7 +25,7 @@ func (p *Policy) stress() {
 			_, _ = p.rt.Evict(nil, 1+rand.IntN(1+p.rt.Stats().Code.Used/8)) // fails only once the runtime is closed
 		}
 		total := p.rt.Stats().CompileTime
-		worked, pause = total, total-worked
+		worked, pause = total, 2*(total-worked)+10*time.Since(start)
 	}
 }
 

@@ -16,6 +16,9 @@ import (
 // A Config sets up a Policy.
 type Config struct {
 	Compiler vmiface.Compiler
+	// Prepare, unless it is nil, links what it can of a method, so that its code need not give way to the interpreter at
+	// each instruction that has never run. An error is an abort.
+	Prepare func(t *vmiface.Thread, m *vmiface.Method) error
 	// Eager compiles a method before it first runs, on the thread that calls it.
 	Eager bool
 	// Crowded says that the code cache is small, so that code counts its uses from the start.
@@ -42,7 +45,8 @@ type Policy struct {
 
 // A method is what the policy knows of one.
 type method struct {
-	entry entry
+	entry    entry
+	prepared atomic.Bool
 
 	mu    sync.Mutex
 	loops map[loop]*entry
