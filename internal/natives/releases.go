@@ -104,11 +104,12 @@ func (l *Library) firstThreadID() int64 {
 	return 2
 }
 
-// newMainGroup uses the constructor that asks no security manager, where there is such a one.
+// newMainGroup uses the constructor that asks no security manager.
 func (l *Library) newMainGroup(t *vmiface.Thread, class *vmiface.Class, parent, name vmiface.Ref) (vmiface.Ref, error) {
 	const parameters = "Ljava/lang/ThreadGroup;Ljava/lang/String;"
-	if l.since(25) {
-		return l.classes.NewObject(t, class, "("+parameters+")V", parent.Value(), name.Value())
+	if l.since(21) {
+		const maxPriority = 10
+		return l.classes.NewObject(t, class, "("+parameters+"IZ)V", parent.Value(), name.Value(), maxPriority, vmiface.BoolValue(false))
 	}
 	return l.classes.NewObject(t, class, "(Ljava/lang/Void;"+parameters+")V", vmiface.Null.Value(), parent.Value(), name.Value())
 }
