@@ -49,6 +49,7 @@ func (v *VM) boot() error {
 		if v.library, err = natives.Boot(t, v.classes, v.config.natives); err != nil {
 			return err
 		}
+		v.closers = append(v.closers, v.library.Allocator().Close)
 		if v.config.natives.JDK == nil {
 			v.app = v.classes.NewLoader("app", v.classes.BootLoader(), &v.classPath)
 			return nil

@@ -15,8 +15,8 @@ import (
 // A Release is a feature release of Java, such as 17.
 type Release int
 
-// supported lists the releases whose class libraries the VM can boot.
-var supported = []Release{17, 21, 25}
+// Supported lists the releases whose class libraries the VM can boot.
+func Supported() []Release { return []Release{17, 21, 25} }
 
 const advice = "use JDK 17, 21 or 25, or the embedded core library"
 
@@ -77,7 +77,7 @@ func Open(dir string) (*Home, error) {
 		return nil, fmt.Errorf("the file release in %s names no JAVA_VERSION: %s", dir, advice)
 	}
 	release, _ := strconv.Atoi(string(match[1])) // an overflow is no supported release either
-	if !slices.Contains(supported, Release(release)) {
+	if !slices.Contains(Supported(), Release(release)) {
 		return nil, fmt.Errorf("%s is JDK %s, which is not supported: %s", dir, match[1], advice)
 	}
 	home := &Home{resolved, Release(release)}

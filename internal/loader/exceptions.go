@@ -123,7 +123,15 @@ func (r *Registry) throwNotFound(t *vmiface.Thread, name string) error {
 	if err != nil {
 		return err
 	}
-	return r.throwWithCause(t, noClassDefFound, name, cause)
+	return r.throwWithCause(t, noClassDefFound, name+r.coreAdvice(base), cause)
+}
+
+// coreAdvice returns what to add to the message for a missing class, or for a missing member of one, that a JDK may have.
+func (r *Registry) coreAdvice(class string) string {
+	if r.image != nil || !IsJDKName(class) {
+		return ""
+	}
+	return " (not in the embedded core library: run on a JDK, with -jdk DIR or vm.WithJDK)"
 }
 
 // NewException is vmiface.Host's: it makes the exception that HotSpot throws for a fault.

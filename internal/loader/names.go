@@ -104,3 +104,9 @@ func whereaboutsOf(a string, aModule *Module, b string, bModule *Module) string 
 	}
 	return fmt.Sprintf("(%s is in %s; %s is in %s)", a, aModule.whereabouts(), b, bModule.whereabouts())
 }
+
+// IsJDKName reports whether a class's name lies among the JDK's.
+func IsJDKName(name string) bool {
+	root, _, _ := strings.Cut(name, "/")
+	return root == "java" || root == "javax" || root == "jdk" || root == "sun" || strings.HasPrefix(name, "com/sun/")
+}

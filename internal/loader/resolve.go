@@ -38,7 +38,7 @@ func (k *Class) resolveField(t *vmiface.Thread, named *vmiface.Class, ref classf
 	r, self := k.registry(), k.actor().class
 	f := FindField(named, ref.Name, ref.Descriptor)
 	if f == nil {
-		return vmiface.Link{}, r.Throw(t, "java/lang/NoSuchFieldError", ref.Name)
+		return vmiface.Link{}, r.Throw(t, "java/lang/NoSuchFieldError", ref.Name+r.coreAdvice(named.Name()))
 	}
 	ok, err := k.canAccessMember(t, named, f.Class(), f.Access())
 	if err == nil && !ok {
@@ -83,10 +83,11 @@ func (k *Class) findMethod(t *vmiface.Thread, named *vmiface.Class, ref classfil
 	}
 	m := FindMethod(named, ref.Name, ref.Descriptor)
 	if m == nil {
-		return nil, r.throwf(t, noSuchMethod, "'%s'", signatureOf(Name(named)+"."+ref.Name, ref.Descriptor))
+		return nil, r.throwf(t, noSuchMethod, "'%s'%s", signatureOf(Name(named)+"."+ref.Name, ref.Descriptor), r.coreAdvice(named.Name()))
 	}
 	if m.Name() == "<init>" && m.Class() != named {
-		return nil, r.throwf(t, noSuchMethod, "%s: method '%s' not found", Name(named), signatureOf(ref.Name, ref.Descriptor))
+		return nil, r.throwf(t, noSuchMethod, "%s: method '%s' not found%s",
+			Name(named), signatureOf(ref.Name, ref.Descriptor), r.coreAdvice(named.Name()))
 	}
 	return m, nil
 }

@@ -18,7 +18,7 @@ type threadSet struct {
 	live      map[vmiface.Ref]liveThread // by Thread object
 	essential int                        // how many are not daemons
 	awaiting  []*vmiface.Thread          // for that to be none
-	stopped   error
+	stopped   atomic.Pointer[error]
 
 	goroutines sync.WaitGroup
 	primordial atomic.Pointer[vmiface.Handle] // see setAside
@@ -34,8 +34,8 @@ func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
 	set := &l.threads
 	set.mu.Lock()
 	defer set.mu.Unlock()
-	if set.stopped != nil {
-		return set.stopped
+	if err := l.Stopped(); err != nil {
+		return err
 	}
 	daemon := l.thread.daemon.Get(l.thread.state(object)).Bool()
 	if set.live[object] = (liveThread{t, daemon}); !daemon {
@@ -130,22 +130,21 @@ func (l *Library) AwaitThreads(t *vmiface.Thread) error {
 // stop cancels every thread, and returns the first cause that it was given.
 func (l *Library) stop(cause error) error {
 	l.threads.mu.Lock()
-	if l.threads.stopped == nil {
-		l.threads.stopped = cause
-	}
-	cause = l.threads.stopped
+	l.threads.stopped.CompareAndSwap(nil, &cause)
+	first := l.Stopped()
 	l.threads.mu.Unlock()
 	for _, t := range l.rt.Threads() {
-		t.Cancel(cause)
+		t.Cancel(first)
 	}
-	return cause
+	return first
 }
 
 // Stopped returns what has ended the VM, or nil: an Exit, or the abort of a thread that Java code started.
 func (l *Library) Stopped() error {
-	l.threads.mu.Lock()
-	defer l.threads.mu.Unlock()
-	return l.threads.stopped
+	if cause := l.threads.stopped.Load(); cause != nil {
+		return *cause
+	}
+	return nil
 }
 
 // Wait returns once the goroutines of Java's threads have ended, which closing the runtime makes them do.

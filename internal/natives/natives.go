@@ -8,7 +8,6 @@ package natives
 import (
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/jitvm/jitvm/internal/jdk"
@@ -95,14 +94,10 @@ func (l *Library) Lookup(class, name, descriptor string) vmiface.NativeFunc {
 		return native
 	}
 	// These look up C functions and field ids, of which the natives here have no need.
-	if l.config.JDK != nil && (method == "registerNatives()V" || method == "initIDs()V") && inJDK(class) {
+	if l.config.JDK != nil && (method == "registerNatives()V" || method == "initIDs()V") && loader.IsJDKName(class) {
 		return nothing
 	}
 	return nil
-}
-
-func inJDK(class string) bool {
-	return strings.HasPrefix(class, "java/") || strings.HasPrefix(class, "jdk/") || strings.HasPrefix(class, "sun/")
 }
 
 // A fieldSlot says where to keep the field with a name.

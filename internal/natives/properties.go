@@ -40,7 +40,7 @@ func (l *Library) vmProperties(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Va
 		release := strconv.Itoa(int(home.Release))
 		maps.Copy(properties, map[string]string{
 			"java.home": home.Dir, "sun.boot.library.path": filepath.Join(home.Dir, "lib"), "java.class.path": "",
-			"java.library.path":          strings.TrimPrefix(l.getenv("LD_LIBRARY_PATH")+":/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib", ":"),
+			"java.library.path":          l.libraryPath(),
 			"java.vm.specification.name": "Java Virtual Machine Specification", "java.vm.specification.vendor": "Oracle Corporation",
 			"java.vm.specification.version": release, "java.vm.vendor": "jitvm", "java.vm.version": release,
 			"java.vm.info": "mixed mode", "jdk.debug": "release",
@@ -80,6 +80,13 @@ func (l *Library) platformProperties(t *vmiface.Thread, _ []vmiface.Value) (vmif
 		}
 	}
 	return reference(l.newArrayOf(t, stringClass, len(texts), func(i int) (vmiface.Ref, error) { return l.literal(t, texts[i]) }))
+}
+
+// libraryPath has the directories in which both upstream's and Debian's builds of OpenJDK look for JNI libraries.
+func (l *Library) libraryPath() string {
+	const dirs = ":/usr/java/packages/lib:/usr/lib/*/jni:/lib/*:/usr/lib/*:/usr/lib/jni:/usr/lib64:/lib64:/lib:/usr/lib"
+	triplet := strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH) + "-linux-gnu"
+	return strings.TrimPrefix(l.getenv("LD_LIBRARY_PATH")+strings.ReplaceAll(dirs, "*", triplet), ":")
 }
 
 func (l *Library) getenv(name string) (value string) {
