@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -25,12 +26,29 @@ func (Host) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 func (p *Path) Add(fsys fs.FS, elements ...string) {
 	a := adder{p, fsys, map[string]bool{}}
 	for _, element := range elements {
-		if element = path.Clean(element); path.Base(element) == "*" {
-			a.addJarsIn(path.Dir(element))
-		} else {
-			a.add(element)
+		names, err := Expand(fsys, element)
+		if err != nil {
+			a.skip(path.Dir(element), err)
+		}
+		for _, name := range names {
+			a.add(path.Clean(name), true)
 		}
 	}
+}
+
+// Expand returns the jars that "dir/*" stands for, in order of their names, and any other element as it is.
+func Expand(fsys fs.FS, element string) (names []string, err error) {
+	dir, last := path.Split(element)
+	if last != "*" {
+		return []string{element}, nil
+	}
+	files, err := fs.ReadDir(fsys, path.Clean(dir))
+	for _, file := range files {
+		if strings.EqualFold(path.Ext(file.Name()), ".jar") {
+			names = append(names, dir+file.Name())
+		}
+	}
+	return names, err
 }
 
 // AddJar appends a jar that is held in memory.
@@ -53,19 +71,8 @@ func (a adder) skip(name string, err error) {
 	a.skipped = append(a.skipped, fmt.Errorf("%s: %w", name, cause(err)))
 }
 
-func (a adder) addJarsIn(dir string) {
-	files, err := fs.ReadDir(a.fsys, dir)
-	if err != nil {
-		a.skip(dir, err)
-	}
-	for _, file := range files {
-		if strings.EqualFold(path.Ext(file.Name()), ".jar") {
-			a.add(path.Join(dir, file.Name()))
-		}
-	}
-}
-
-func (a adder) add(name string) {
+// add appends an element that the user gave, or one from a manifest.
+func (a adder) add(name string, given bool) {
 	if a.seen[name] {
 		return
 	}
@@ -77,11 +84,11 @@ func (a adder) add(name string) {
 	case info.IsDir():
 		a.entries = append(a.entries, directory{a.fsys, name})
 	default:
-		a.addJar(name)
+		a.addJar(name, given)
 	}
 }
 
-func (a adder) addJar(name string) {
+func (a adder) addJar(name string, given bool) {
 	j, file, err := openJar(a.fsys, name)
 	if err != nil {
 		a.skip(name, err)
@@ -91,6 +98,16 @@ func (a adder) addJar(name string) {
 	manifest, err := j.manifest()
 	if err != nil {
 		a.skip(j.origin(manifestName), err)
+	}
+	if manifest.MultiRelease {
+		j.overlayVersions()
+	}
+	if _, onHost := a.fsys.(Host); onHost {
+		a.hostJars = append(a.hostJars, name)
+		// Like java, look beside the real file when the user names a link to it.
+		if real, err := filepath.EvalSymlinks(name); err == nil && given {
+			name = real
+		}
 	}
 	for _, element := range manifest.ClassPath {
 		a.addURL(name, element)
@@ -104,9 +121,9 @@ func (a adder) addURL(jarName, element string) {
 	case u.Scheme != "" && u.Scheme != "file":
 		a.skip(jarName, fmt.Errorf("its Class-Path names %s, which is not a file", element))
 	case path.IsAbs(u.Path):
-		a.add(path.Clean(u.Path))
+		a.add(path.Clean(u.Path), false)
 	default:
-		a.add(path.Join(path.Dir(jarName), u.Opaque, u.Path))
+		a.add(path.Join(path.Dir(jarName), u.Opaque, u.Path), false)
 	}
 }
 

@@ -24,9 +24,10 @@ type File struct {
 // Path is a list of directories and jars. The zero value is empty. Once it is built, any number of goroutines may
 // search it.
 type Path struct {
-	entries []entry
-	open    []io.Closer
-	skipped []error
+	entries  []entry
+	open     []io.Closer
+	skipped  []error
+	hostJars []string
 }
 
 type entry interface {
@@ -90,6 +91,9 @@ func (p *Path) Classes() ([]string, error) {
 // often explains a missing class.
 func (p *Path) Skipped() []error { return p.skipped }
 
+// HostJars returns the names of the jars that are on the Host, with those that manifests have added.
+func (p *Path) HostJars() []string { return p.hostJars }
+
 // Close closes the jars.
 func (p *Path) Close() error {
 	var errs []error
@@ -147,7 +151,7 @@ type jar struct {
 
 func newJar(name string, r io.ReaderAt, size int64) (*jar, error) {
 	archive, err := zip.NewReader(r, size)
-	if err != nil {
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no entry is ever written out
 		return nil, err
 	}
 	j := &jar{name, archive.File, make(map[string]*zip.File, len(archive.File))}
@@ -155,6 +159,21 @@ func newJar(name string, r io.ReaderAt, size int64) (*jar, error) {
 		j.files[file.Name] = file
 	}
 	return j, nil
+}
+
+// The entries in META-INF/versions/N of a multi-release jar count for N from firstVersion to the embedded core's release.
+const firstVersion, coreVersion = 8, 17
+
+// overlayVersions puts each file's newest version that counts in its place.
+func (j *jar) overlayVersions() {
+	for version := firstVersion; version <= coreVersion; version++ {
+		prefix := fmt.Sprintf("META-INF/versions/%d/", version)
+		for _, file := range j.list {
+			if name, ok := strings.CutPrefix(file.Name, prefix); ok && !strings.HasPrefix(name, "META-INF/") {
+				j.files[name] = file
+			}
+		}
+	}
 }
 
 func (j *jar) open(name string) (io.ReadCloser, int64, error) {
@@ -166,7 +185,12 @@ func (j *jar) open(name string) (io.ReadCloser, int64, error) {
 	return r, int64(file.UncompressedSize64), err
 }
 
-func (j *jar) origin(name string) string { return j.name + "!/" + name }
+func (j *jar) origin(name string) string {
+	if file := j.files[name]; file != nil {
+		name = file.Name
+	}
+	return j.name + "!/" + name
+}
 
 func (j *jar) names() (names []string, err error) {
 	for _, file := range j.list {

@@ -11,8 +11,9 @@ const manifestName = "META-INF/MANIFEST.MF"
 
 // Manifest holds what the main section of a jar's manifest says about running it.
 type Manifest struct {
-	MainClass string
-	ClassPath []string // URLs, relative to the jar
+	MainClass    string
+	ClassPath    []string // URLs, relative to the jar
+	MultiRelease bool
 }
 
 // ReadManifest returns the manifest of the named jar, which is empty if the jar has none.
@@ -55,6 +56,8 @@ func parseManifest(text string) (Manifest, error) {
 			m.MainClass = strings.TrimSpace(value)
 		case strings.EqualFold(name, "Class-Path"):
 			m.ClassPath = strings.Fields(value)
+		case strings.EqualFold(name, "Multi-Release"):
+			m.MultiRelease = strings.EqualFold(strings.TrimSpace(value), "true")
 		}
 	}
 	return m, nil

@@ -1,22 +1,35 @@
 package natives
 
-import "github.com/jitvm/jitvm/vmiface"
+import (
+	"io/fs"
 
-// An IOConfig says which files Java code may use.
-type IOConfig struct{}
+	"github.com/jitvm/jitvm/internal/hostfs"
+	"github.com/jitvm/jitvm/internal/natives/host"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// An IOConfig says which files Java code may use, as hostfs.Config does. The JDK's own are always readable.
+type IOConfig struct {
+	AllFiles bool
+	Readable []string
+	Mounts   map[string]fs.FS
+}
 
 // ioState is the part of a Library that ioFamily uses.
 type ioState struct {
-	streams standardStreams
+	host *host.Natives
+}
+
+func (l *Library) startIOFamily() {
+	c := &l.config
+	files := hostfs.Config{Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, All: c.AllFiles, Readable: c.Readable, Mounts: c.Mounts}
+	if c.JDK != nil {
+		files.Readable = append(files.Readable, c.JDK.Dir)
+	}
+	l.host = host.New(l.classes, host.Config{Files: files, Env: c.Env, JDK: c.JDK})
 }
 
 // ioFamily has the natives of files, compression and the modules beyond java.base.
 func (l *Library) ioFamily(class, method string) vmiface.NativeFunc {
-	switch class {
-	case "java/io/FileInputStream":
-		return l.fileInputStreamNative(method)
-	case "java/io/FileOutputStream":
-		return l.fileOutputStreamNative(method)
-	}
-	return nil
+	return l.host.Lookup(class, method)
 }

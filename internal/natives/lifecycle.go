@@ -89,7 +89,8 @@ func (l *Library) Uncaught(t *vmiface.Thread, exception vmiface.Ref) error {
 	}
 	name := l.classes.GoString(l.thread.name.Get(t.Object()).Ref())
 	report := fmt.Sprintf("\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", loader.Name(l.rt.ClassOf(t.Catch())), name)
-	return l.streams.write(t, l.config.Stderr, []byte(report))
+	l.host.Complain(t, report)
+	return nil
 }
 
 // Detach ends an attached thread in Java's eyes, and wakes those that join it.
@@ -151,6 +152,7 @@ func (l *Library) Stopped() error {
 func (l *Library) Wait() {
 	l.threads.goroutines.Wait()
 	l.signals.close()
+	l.host.Close()
 }
 
 func (l *Library) start(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {

@@ -60,6 +60,7 @@ func Boot(t *vmiface.Thread, classes *loader.Registry, config Config) (*Library,
 	l := &Library{config: config, classes: classes, rt: classes.Runtime(), started: time.Now()}
 	l.threads.live = map[vmiface.Ref]liveThread{}
 	l.startInvokeFamily()
+	l.startIOFamily()
 	if err := classes.Boot(t, l.Lookup); err != nil {
 		return nil, err
 	}

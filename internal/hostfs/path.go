@@ -1,0 +1,203 @@
+package hostfs
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Path is a file's name, and the open directory where it starts if it is relative.
+type Path struct {
+	Dir  FD
+	Name string
+}
+
+// workingDirectory is the Dir of a Path that starts where the process is.
+const workingDirectory = FD(unix.AT_FDCWD)
+
+// Named returns the Path of a name that is absolute, or relative to the working directory.
+func Named(name string) Path { return Path{workingDirectory, name} }
+
+// An Access is what a call does with a file.
+type Access bool
+
+// The accesses.
+const (
+	Inspect Access = false
+	Modify  Access = true
+)
+
+// A place is where a Path leads: to a name in a mount, or to the arguments of one of the host's *at calls.
+type place struct {
+	mount    fs.FS
+	dir      int
+	name     string
+	absolute string // with no ".."; unset where nothing depends on it
+}
+
+// locate applies the rule of access. Where the rule depends on the name, ".." is resolved in the text, and the system
+// is given the very name that was checked.
+func (s *System) locate(p Path, access Access, do func(place) error) error {
+	at := place{dir: unix.AT_FDCWD, name: p.Name}
+	if p.Name == "" {
+		return unix.ENOENT
+	}
+	if len(p.Name) >= unix.PathMax {
+		return unix.ENAMETOOLONG
+	}
+	if p.Dir != workingDirectory && !path.IsAbs(p.Name) {
+		dir, err := s.acquire(p.Dir)
+		if err != nil {
+			return err
+		}
+		defer dir.release()
+		if at.absolute = path.Join(dir.name, p.Name); dir.onHost {
+			at.dir = dir.host
+		} else {
+			at.name = at.absolute
+		}
+	} else if !s.all || len(s.mounts) > 0 {
+		var err error
+		if at.absolute, err = filepath.Abs(p.Name); err != nil {
+			return unix.ENOENT
+		}
+	}
+	for dir := range ancestors(at.absolute) {
+		if at.mount = s.mounts[dir]; at.mount != nil {
+			if at.name = path.Join(".", at.absolute[len(dir):]); access == Modify {
+				return unix.EROFS
+			}
+			return do(at)
+		}
+	}
+	if !s.all {
+		if at.dir, at.name = unix.AT_FDCWD, at.absolute; access == Modify || !s.isReadable(at.name) {
+			return ErrNotGranted
+		}
+	}
+	return restart(func() error { return do(at) })
+}
+
+func (s *System) isReadable(name string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for dir := range ancestors(name) {
+		if s.readable[dir] {
+			return true
+		}
+	}
+	return false
+}
+
+// ancestors yields a clean absolute name, and then each directory above it.
+func ancestors(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for path.IsAbs(name) && yield(name) && name != "/" {
+			name = name[:max(strings.LastIndexByte(name, '/'), 1)]
+		}
+	}
+}
+
+// At calls do with the arguments for one of the host's *at calls, if the access is granted. For a Path that is Named,
+// the name alone will do. A mounted file has no such arguments, and fails with EINVAL.
+func (s *System) At(p Path, access Access, do func(dir int, name string) error) error {
+	return s.locate(p, access, func(at place) error {
+		if at.mount != nil {
+			return unix.EINVAL
+		}
+		return do(at.dir, at.name)
+	})
+}
+
+// Open is openat.
+func (s *System) Open(t Thread, p Path, flags int, mode uint32) (fd FD, err error) {
+	access := Access(flags&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC) != unix.O_RDONLY)
+	err = s.Retry(t, func() error {
+		return s.locate(p, access, func(at place) error {
+			f, err := at.open(flags, mode)
+			if err == nil {
+				fd, err = s.install(f)
+			}
+			return err
+		})
+	})
+	return fd, err
+}
+
+func (at place) open(flags int, mode uint32) (*file, error) {
+	if at.mount != nil {
+		return at.openMounted(flags)
+	}
+	host, err := unix.Openat(at.dir, at.name, flags|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOCTTY, mode)
+	if err == unix.ENXIO {
+		if stat, _ := at.stat(0); stat.Mode&unix.S_IFMT == unix.S_IFIFO {
+			return nil, unix.EAGAIN // it has no reader yet
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return ownFile(host, at.absolute), nil
+}
+
+// Stat is fstatat.
+func (s *System) Stat(p Path, flags int) (stat unix.Stat_t, err error) {
+	err = s.locate(p, Inspect, func(at place) (err error) { stat, err = at.stat(flags); return err })
+	return stat, err
+}
+
+func (at place) stat(flags int) (stat unix.Stat_t, err error) {
+	if at.mount != nil {
+		return at.statMounted()
+	}
+	err = unix.Fstatat(at.dir, at.name, &stat, flags)
+	return stat, err
+}
+
+// Permits is access(2).
+func (s *System) Permits(name string, mode uint32) error {
+	return s.locate(Named(name), mode&unix.W_OK != 0, func(at place) error {
+		if at.mount == nil {
+			return unix.Access(at.name, mode)
+		}
+		stat, err := at.statMounted()
+		if err == nil && uint32(stat.Mode)&mode != mode {
+			return unix.EACCES
+		}
+		return err
+	})
+}
+
+// RealPath is realpath(3). What a readable name leads to is readable under its real name too.
+func (s *System) RealPath(name string) (real string, err error) {
+	err = s.locate(Named(name), Inspect, func(at place) (err error) {
+		if _, err := at.stat(0); err != nil || at.mount != nil {
+			real = at.absolute
+			return err
+		}
+		if real = at.name; !path.IsAbs(real) {
+			dir, err := unix.Getwd()
+			if err != nil {
+				return err
+			}
+			real = dir + "/" + real
+		}
+		if real, err = filepath.EvalSymlinks(real); err != nil {
+			errno := unix.ELOOP
+			errors.As(err, &errno)
+			return errno
+		}
+		if !s.all && !s.isReadable(real) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.readable[real] = true
+		}
+		return nil
+	})
+	return real, err
+}

@@ -1,0 +1,24 @@
+//go:build !linux
+
+package hostfs
+
+import (
+	"errors"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// bytesWaiting is FIONREAD on the BSDs and macOS.
+const bytesWaiting = 0x4004667F
+
+func pipe() (ends [2]int, err error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	if err := unix.Pipe(ends[:]); err != nil {
+		return ends, err
+	}
+	unix.CloseOnExec(ends[0])
+	unix.CloseOnExec(ends[1])
+	return ends, errors.Join(unix.SetNonblock(ends[0], true), unix.SetNonblock(ends[1], true))
+}

@@ -1,0 +1,15 @@
+package vm
+
+import (
+	"io/fs"
+	"path"
+)
+
+// WithFiles lets code on a JDK use the host's files with all the rights of the process. Without it, such code can read
+// the JDK's directory, the class path and what WithMount adds, and can change nothing.
+func WithFiles() Option { return func(c *config) { c.natives.AllFiles = true } }
+
+// WithMount shows a file system to code on a JDK, read-only, as the directory with the given absolute name.
+func WithMount(dir string, fsys fs.FS) Option {
+	return func(c *config) { mount(&c.natives.Mounts, path.Join("/", dir), fsys, nil) }
+}
