@@ -80,11 +80,17 @@ type Cache struct {
 
 // New returns a cache whose blocks may take up to budget bytes. It fails with [ErrUnsupported] outside linux/amd64 and
 // linux/arm64.
-func New(budget int) (*Cache, error) {
+func New(budget int) (*Cache, error) { return newCache(budget, false) }
+
+// NewAnonymous is like [New], but its two views are of shared anonymous memory, not of a memfd. Only then does Linux
+// perf look for the names of code in a map file. Some emulators and sandboxes cannot map such memory twice.
+func NewAnonymous(budget int) (*Cache, error) { return newCache(budget, true) }
+
+func newCache(budget int, anonymous bool) (*Cache, error) {
 	if budget <= 0 || budget > MaxBudget {
 		return nil, fmt.Errorf("code cache budget of %d bytes is not between 1 and %d", budget, MaxBudget)
 	}
-	v, err := mapViews()
+	v, err := mapViews(anonymous)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnsupported, err)
 	}

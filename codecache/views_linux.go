@@ -17,31 +17,32 @@ const (
 	membarrierRegisterSyncCore = 1 << 6
 )
 
+const noFile = -1
+
 // views is a cache's memory.
 type views struct {
-	fd       int
+	fd       int // noFile if the memory is anonymous
 	reserved []byte // the executable view, and then the counters
 	writable []byte
 }
 
-func mapViews() (*views, error) {
-	fd, err := unix.MemfdCreate("jitvm-code", unix.MFD_CLOEXEC)
-	if err != nil {
-		return nil, fmt.Errorf("memfd_create: %w", err)
-	}
-	v := &views{fd: fd}
-	if err := v.mapAll(); err != nil {
+func mapViews(anonymous bool) (*views, error) {
+	v := &views{fd: noFile}
+	if err := v.mapAll(anonymous); err != nil {
 		return nil, errors.Join(err, v.close())
 	}
 	return v, nil
 }
 
-func (v *views) mapAll() (err error) {
+func (v *views) mapAll(anonymous bool) (err error) {
 	const readWrite = unix.PROT_READ | unix.PROT_WRITE
-	if err = unix.Ftruncate(v.fd, span); err != nil {
-		return fmt.Errorf("size the code file: %w", err)
+	sharing := unix.MAP_SHARED
+	if anonymous {
+		sharing |= unix.MAP_ANON | unix.MAP_NORESERVE
+	} else if err = v.createFile(); err != nil {
+		return err
 	}
-	if v.writable, err = unix.Mmap(v.fd, 0, span, readWrite, unix.MAP_SHARED); err != nil {
+	if v.writable, err = unix.Mmap(v.fd, 0, span, readWrite, sharing); err != nil {
 		return fmt.Errorf("map the writable view: %w", err)
 	}
 	if v.reserved, err = unix.Mmap(-1, 0, CounterOffset+span, readWrite, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE); err != nil {
@@ -49,16 +50,55 @@ func (v *views) mapAll() (err error) {
 	}
 	// One counter must not cost a huge page. A kernel that has none refuses the advice, which is as good.
 	_ = unix.Madvise(v.reserved, unix.MADV_NOHUGEPAGE)
+	if anonymous {
+		_, err = v.alias(0, span, unsafe.Pointer(&v.reserved[0]))
+		return err
+	}
 	return v.mapExecutable(0, span)
+}
+
+func (v *views) createFile() error {
+	fd, err := unix.MemfdCreate("jitvm-code", unix.MFD_CLOEXEC)
+	if err != nil {
+		return fmt.Errorf("memfd_create: %w", err)
+	}
+	v.fd = fd
+	if err = unix.Ftruncate(v.fd, span); err != nil {
+		return fmt.Errorf("size the code file: %w", err)
+	}
+	return nil
+}
+
+// alias makes an executable view of anonymous pages, at an address or, if that is nil, anywhere. An old size of 0 is
+// how mremap(2) is asked for a second mapping.
+func (v *views) alias(offset, size int, at unsafe.Pointer) (unsafe.Pointer, error) {
+	flags := unix.MREMAP_MAYMOVE
+	if at != nil {
+		flags |= unix.MREMAP_FIXED
+	}
+	at, err := unix.MremapPtr(unsafe.Pointer(&v.writable[offset]), 0, at, uintptr(size), flags)
+	if err == nil {
+		err = unix.Mprotect(unsafe.Slice((*byte)(at), size), unix.PROT_READ|unix.PROT_EXEC)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("map anonymous memory a second time: %w", err)
+	}
+	return at, nil
 }
 
 // mapExecutable maps the pages around a range afresh. Unlike a change of protection it is one atomic step, so threads
 // that run on those pages carry on.
-func (v *views) mapExecutable(offset, size int) error {
+func (v *views) mapExecutable(offset, size int) (err error) {
 	page := unix.Getpagesize()
 	start, end := offset&^(page-1), alignUp(offset+size, page)
-	_, err := unix.MmapPtr(v.fd, int64(start), unsafe.Pointer(&v.reserved[start]), uintptr(end-start),
-		unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED|unix.MAP_FIXED)
+	at, length := unsafe.Pointer(&v.reserved[start]), uintptr(end-start)
+	if v.fd != noFile {
+		_, err = unix.MmapPtr(v.fd, int64(start), at, length, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED|unix.MAP_FIXED)
+	} else if fresh, failure := v.alias(start, end-start, nil); failure != nil {
+		return failure
+	} else {
+		_, err = unix.MremapPtr(fresh, length, at, length, unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED)
+	}
 	if err != nil {
 		return fmt.Errorf("map the executable view: %w", err)
 	}
@@ -96,8 +136,10 @@ func syncCores() bool {
 	return membarrier(membarrierSyncCore) || membarrier(membarrierRegisterSyncCore) && membarrier(membarrierSyncCore)
 }
 
-func (v *views) close() error {
-	err := unix.Close(v.fd)
+func (v *views) close() (err error) {
+	if v.fd != noFile {
+		err = unix.Close(v.fd)
+	}
 	for _, mapping := range [][]byte{v.reserved, v.writable} {
 		if mapping != nil {
 			err = errors.Join(err, unix.Munmap(mapping))

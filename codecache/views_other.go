@@ -11,7 +11,7 @@ import (
 // views is never made on this platform, so its methods only satisfy the compiler.
 type views struct{}
 
-func mapViews() (*views, error) {
+func mapViews(bool) (*views, error) {
 	return nil, fmt.Errorf("%s/%s is not linux/amd64 or linux/arm64", runtime.GOOS, runtime.GOARCH)
 }
 

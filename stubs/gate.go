@@ -55,6 +55,9 @@ func NewGate(cache *codecache.Cache) (*Gate, error) {
 	}, nil
 }
 
+// Address returns the start of the gate's code.
+func (g *Gate) Address() asm.Addr { return g.enter }
+
 // Publish finishes a stub and places it in the cache for good, outside the budget.
 func Publish(cache *codecache.Cache, a *asm.Assembler) (*asm.Code, asm.Addr, error) {
 	code, err := a.Finish()

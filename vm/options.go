@@ -24,6 +24,7 @@ type config struct {
 	compiler  vmiface.Compiler
 	stress    Stress
 	log       io.Writer
+	observers []func(*vmiface.Runtime) error
 }
 
 func newConfig(options []Option) config {

@@ -70,7 +70,13 @@ func New(options ...Option) (*VM, error) {
 		v.policy.Serve(v.rt)
 	}
 	if v.config.log != nil {
-		v.rt.Listen(compilationLog(v.config.log))
+		v.rt.Listen(compilationLog(v.config.log),
+			vmiface.Compiled, vmiface.Declined, vmiface.Failed, vmiface.Deoptimized, vmiface.Retired, vmiface.Invalidated)
+	}
+	for _, observe := range v.config.observers {
+		if err := observe(v.rt); err != nil {
+			return nil, errors.Join(err, v.Close())
+		}
 	}
 	for _, path := range v.config.classPath {
 		v.classPath.Add(path.fsys, path.elements...)

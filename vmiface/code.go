@@ -89,9 +89,13 @@ func (rt *Runtime) install(req Request, c *Compilation, took time.Duration) (*Co
 		return nil, fmt.Errorf("%v: %w", req.Method, err)
 	}
 	cache := rt.code.native.Load().cache
+	discard := func(err error) error {
+		rt.events.send(Event{Kind: Discarded, Request: req, Compilation: c, Reason: err.Error(), Took: took})
+		return fmt.Errorf("%v: %w", req.Method, err)
+	}
 	at, err := cache.Alloc(len(c.Code.Bytes))
 	if err != nil {
-		return nil, fmt.Errorf("%v: %w", req.Method, err)
+		return nil, discard(err)
 	}
 	code := &Code{
 		rt: rt, request: req, addr: Addr(at), size: len(c.Code.Bytes), frameSize: c.FrameSize, sites: c.Sites,
@@ -106,14 +110,14 @@ func (rt *Runtime) install(req Request, c *Compilation, took time.Duration) (*Co
 		replaced, err = rt.publish(code)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%v: %w", req.Method, errors.Join(err, cache.Free(at)))
+		return nil, discard(errors.Join(err, cache.Free(at)))
 	}
-	rt.announce(code, replaced, took)
+	rt.announce(code, replaced, c, took)
 	return code, nil
 }
 
-func (rt *Runtime) announce(code, replaced *Code, took time.Duration) {
-	rt.events.send(Event{Kind: Compiled, Request: code.request, Code: code, Took: took})
+func (rt *Runtime) announce(code, replaced *Code, c *Compilation, took time.Duration) {
+	rt.events.send(Event{Kind: Compiled, Request: code.request, Code: code, Compilation: c, Took: took})
 	if replaced != nil {
 		replaced.Retire("replaced")
 	}

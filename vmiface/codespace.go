@@ -22,6 +22,7 @@ type codeSpace struct {
 	native atomic.Pointer[nativeSupport]
 
 	mu          sync.RWMutex // guards the rest and all mode switches; never held while waiting for a thread
+	anonymous   bool
 	startErr    error
 	methodCount uint32
 	entries     map[stubs.Signature]Addr
@@ -74,7 +75,7 @@ func (s *codeSpace) start() error {
 	if s.native.Load() != nil || s.startErr != nil {
 		return s.startErr
 	}
-	n, err := newNativeSupport(s.rt.config.CodeBudget)
+	n, err := newNativeSupport(s.rt.config.CodeBudget, s.anonymous)
 	if err != nil {
 		s.startErr = fmt.Errorf("no executable memory: %w", err)
 		return s.startErr
@@ -85,12 +86,17 @@ func (s *codeSpace) start() error {
 		stubs.ToInterpreted(m.Address(), n.routines.Address(routine.CallUnlinked))
 	}
 	s.native.Store(n)
+	s.announceSupport(n)
 	return nil
 }
 
-func newNativeSupport(budget int) (n *nativeSupport, err error) {
+func newNativeSupport(budget int, anonymous bool) (n *nativeSupport, err error) {
 	n = &nativeSupport{}
-	if n.cache, err = codecache.New(budget); err != nil {
+	newCache := codecache.New
+	if anonymous {
+		newCache = codecache.NewAnonymous
+	}
+	if n.cache, err = newCache(budget); err != nil {
 		return nil, err
 	}
 	if n.gate, err = stubs.NewGate(n.cache); err == nil {
@@ -160,6 +166,7 @@ func (s *codeSpace) stub(table map[stubs.Signature]Addr, sig stubs.Signature, em
 		return 0, fmt.Errorf("stub for %s: %w", sig, err)
 	}
 	table[sig] = at
+	s.announceStub(string(sig), at)
 	return at, nil
 }
 
@@ -181,6 +188,7 @@ func (s *codeSpace) linkReverse(m *Method) {
 	defer s.mu.Unlock()
 	if !m.IsCompiled() {
 		s.toInterpreted(m)
+		s.announceLink(m)
 	}
 }
 

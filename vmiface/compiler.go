@@ -33,8 +33,8 @@ type Request struct {
 	Monitors int
 	// CountUses asks the code to bump its use counter on entry, because the cache may have to evict.
 	CountUses bool
-	// Positions asks for Compilation.Positions.
-	Positions bool
+	// Positions and Decisions ask for the parts of a Compilation with those names, which must not change the code.
+	Positions, Decisions bool
 }
 
 // A Compilation is a method's machine code, with its entry at offset 0, and what the runtime must know of it.
@@ -53,6 +53,8 @@ type Compilation struct {
 	Assumptions []Assumption
 	// Positions say which instruction each stretch of code came from, in ascending order. They are optional.
 	Positions []CodePosition
+	// Decisions say what became of each call, in the order of translation. They are optional.
+	Decisions []Decision
 }
 
 // A CodePosition starts a stretch of code.
@@ -157,6 +159,9 @@ func (s *FrameState) catches() bool {
 // an error. If the cache is full, the error wraps codecache.ErrFull; Evict makes room.
 func (rt *Runtime) Compile(compiler Compiler, req Request) (*Code, error) {
 	req.Arch, _ = asm.Host()
+	if rt.events.explainers.Load() > 0 {
+		req.Positions, req.Decisions = true, true
+	}
 	compilation, took, err := rt.translate(compiler, req)
 	if err != nil {
 		return nil, err

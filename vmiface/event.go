@@ -1,65 +1,147 @@
 package vmiface
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// An EventKind is a step in the life of compiled code.
+// An EventKind is something that a runtime tells its listeners of.
 type EventKind uint8
 
-// The events.
+// The events. Those up to Invalidated are steps in the life of compiled code, and have a Request.
 const (
+	// Queued: the request waits for a compiler. A request need not be queued.
+	Queued EventKind = iota
 	// Compiled: Code was installed.
-	Compiled EventKind = iota
+	Compiled
 	// Declined: the compiler turned the request down.
 	Declined
 	// Failed: the compiler returned an error or panicked.
 	Failed
+	// Discarded: the Compilation found no room, or an assumption broke while it was being made.
+	Discarded
 	// Deoptimized: a frame of Code was handed to the interpreter.
 	Deoptimized
 	// Retired: calls no longer reach Code.
 	Retired
 	// Invalidated: Code's frames do not go on either.
 	Invalidated
+	// StubPlaced: the runtime placed a Stub of its own in executable memory.
+	StubPlaced
+	// NativeLinked: compiled code called the Go function of Request.Method for the first time, through Stub.
+	NativeLinked
+	// Paused: the collector stopped the world. Reason is "minor" or "major" if a collection ended, and otherwise "marking".
+	Paused
+	// Closing: Close has begun. Classes and methods can be asked about until the listener returns.
+	Closing
 	eventKinds
 )
 
-// An Event tells of a step in the life of compiled code.
+// An Event has the fields that its kind names, and zero in the others.
 type Event struct {
 	Kind    EventKind
 	Request Request
-	Code    *Code // nil if Declined or Failed
+	Code    *Code
+	// Compilation is what was Compiled or Discarded, and nil for a Placement. A listener must not change it.
+	Compilation *Compilation
+	Stub        Stub
 	// At is where a frame was Deoptimized.
 	At     Position
 	Reason string
-	// Took is the time that the compiler spent.
+	// Took is the time that the compiler or the collector has just spent.
 	Took time.Duration
 }
 
+// A Stub is machine code that belongs to no method, and stays until the runtime is closed.
+type Stub struct {
+	Name    string
+	Address Addr
+	Size    int
+}
+
+type kindSet uint32
+
+func (s kindSet) has(kind EventKind) bool { return s&(1<<kind) != 0 }
+
+type listener struct {
+	kinds kindSet
+	hear  func(Event)
+}
+
 type eventStream struct {
+	wanted     atomic.Uint32 // the kindSet of all listeners together
+	explainers atomic.Int32
+
 	mu          sync.Mutex
-	listeners   []func(Event)
+	listeners   []*listener // never changed in place
 	counts      [eventKinds]int
 	compileTime time.Duration
 }
 
-// Listen has all later events passed to a function. It is called on any goroutine, perhaps with the world stopped, so
-// it must not wait for a thread or call back into the runtime's code management.
-func (rt *Runtime) Listen(listener func(Event)) {
-	rt.events.mu.Lock()
-	defer rt.events.mu.Unlock()
-	rt.events.listeners = append(rt.events.listeners, listener)
+// Listen has later events of the given kinds, or of all if none is given, passed to a function. An event that no one
+// listens for is not made. The function is called on any goroutine, on several at once, and perhaps with the world
+// stopped, so it must not wait for a thread or call back into the runtime's code management; Stats is safe. An event
+// that is under way may still arrive after stop has returned.
+func (rt *Runtime) Listen(hear func(Event), kinds ...EventKind) (stop func()) {
+	s, l := &rt.events, &listener{hear: hear}
+	for _, kind := range kinds {
+		l.kinds |= 1 << kind
+	}
+	if len(kinds) == 0 {
+		l.kinds = 1<<eventKinds - 1
+	}
+	s.edit(func(all []*listener) []*listener { return append(all, l) })
+	return func() {
+		s.edit(func(all []*listener) []*listener {
+			return slices.DeleteFunc(all, func(other *listener) bool { return other == l })
+		})
+	}
 }
 
+func (s *eventStream) edit(change func([]*listener) []*listener) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.listeners = change(slices.Clone(s.listeners))
+	var wanted kindSet
+	for _, l := range s.listeners {
+		wanted |= l.kinds
+	}
+	s.wanted.Store(uint32(wanted))
+}
+
+// Explain has Compile set Positions and Decisions in every request, until stop is called.
+func (rt *Runtime) Explain() (stop func()) {
+	rt.events.explainers.Add(1)
+	return sync.OnceFunc(func() { rt.events.explainers.Add(-1) })
+}
+
+// NoteQueued tells listeners that a request has joined a Host's queue.
+func (rt *Runtime) NoteQueued(req Request) { rt.events.tell(Event{Kind: Queued, Request: req}) }
+
+func (s *eventStream) wants(kind EventKind) bool { return kindSet(s.wanted.Load()).has(kind) }
+
+// send counts a step in the life of code for Stats, and tells of it.
 func (s *eventStream) send(e Event) {
 	s.mu.Lock()
 	s.counts[e.Kind]++
 	s.compileTime += e.Took
+	s.mu.Unlock()
+	s.tell(e)
+}
+
+func (s *eventStream) tell(e Event) {
+	if !s.wants(e.Kind) {
+		return
+	}
+	s.mu.Lock()
 	listeners := s.listeners
 	s.mu.Unlock()
-	for _, listener := range listeners {
-		listener(e)
+	for _, l := range listeners {
+		if l.kinds.has(e.Kind) {
+			l.hear(e)
+		}
 	}
 }
 
@@ -69,4 +151,28 @@ func (s *eventStream) addTo(stats *Stats) {
 	stats.Compiled, stats.Declined, stats.Failed = s.counts[Compiled], s.counts[Declined], s.counts[Failed]
 	stats.Deoptimizations, stats.Invalidations = s.counts[Deoptimized], s.counts[Invalidated]
 	stats.CompileTime = s.compileTime
+}
+
+// pause stops the world for the collector.
+func (t *Thread) pause(work func()) {
+	rt := t.rt
+	if !rt.events.wants(Paused) {
+		rt.stopTheWorld(t, work)
+		return
+	}
+	rt.stopTheWorld(t, func() {
+		before := rt.heap.Stats()
+		work()
+		after := rt.heap.Stats()
+		e := Event{Kind: Paused, Reason: "marking", Took: after.TotalPause - before.TotalPause}
+		switch {
+		case after.Pauses == before.Pauses: // another thread had done the work
+			return
+		case after.Major > before.Major:
+			e.Reason = "major"
+		case after.Minor > before.Minor:
+			e.Reason = "minor"
+		}
+		rt.events.tell(e)
+	})
 }

@@ -64,7 +64,7 @@ func (m *Method) place(p Placement) (*Code, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", m, err)
 	}
-	rt.announce(code, replaced, 0)
+	rt.announce(code, replaced, nil, 0)
 	return code, nil
 }
 

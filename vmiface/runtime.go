@@ -122,6 +122,7 @@ func (rt *Runtime) Close() error {
 	if rt.closed.Swap(true) {
 		return ErrClosed
 	}
+	rt.events.tell(Event{Kind: Closing})
 	threads := rt.Threads()
 	for _, t := range threads {
 		t.Cancel(ErrClosed)

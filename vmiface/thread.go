@@ -123,7 +123,7 @@ func (w *world) add(t *Thread) error {
 		t.id = w.lastID
 	}
 	t.v.LockID = uint32(t.id) << layout.MonitorIDPos << layout.MonitorShift
-	t.mutator = t.rt.heap.NewMutator(t.v, func(work func()) { t.rt.stopTheWorld(t, work) })
+	t.mutator = t.rt.heap.NewMutator(t.v, t.pause)
 	w.threads = append(w.threads, t)
 	return nil
 }

@@ -91,27 +91,45 @@ type Position struct {
 	PC     int
 }
 
-// Stack yields the thread's calls, newest first, the same whether they are interpreted, compiled or inlined. The thread
-// must be the caller's own, or be stopped by Runtime.Inspect.
-func (t *Thread) Stack(yield func(Position) bool) {
+// A Level is one call in a thread's stack.
+type Level struct {
+	Position
+	// Code is nil in a call that is interpreted or written in Go. Inlined says that the next level is in the same frame.
+	Code    *Code
+	Inlined bool
+	// Monitors is the number that the call has entered, as far as its code says.
+	Monitors int
+}
+
+// Levels yields the thread's calls, newest first. The thread must be the caller's own, or be stopped by Runtime.Inspect.
+func (t *Thread) Levels(yield func(Level) bool) {
 	for f := range t.walk {
-		at := Position{PC: -1}
+		level := Level{Code: f.code}
 		switch {
 		case f.code == nil:
-			at = Position{t.MethodOf(f.record), f.record.PC()}
+			level.Position, level.Monitors = Position{t.MethodOf(f.record), f.record.PC()}, int(f.record.v.SyncCount)
 		case f.site != nil && f.site.State != nil:
 			for state := f.site.State; state != nil; state = state.Caller {
-				if !yield(state.Position) {
+				if !yield(Level{state.Position, f.code, state.Caller != nil, state.Monitors}) {
 					return
 				}
 			}
 			continue
 		case f.record != nil:
-			at = Position{t.MethodOf(f.record), int(f.record.v.Position)}
+			level.Position, level.Monitors = Position{t.MethodOf(f.record), int(f.record.v.Position)}, int(f.record.v.SyncCount)
 		default:
-			at.Method = f.code.request.Method
+			level.Position = Position{f.code.request.Method, -1}
 		}
-		if !yield(at) {
+		if !yield(level) {
+			return
+		}
+	}
+}
+
+// Stack yields the positions of Levels, which are the same whether calls are interpreted, compiled or inlined.
+func (t *Thread) Stack(yield func(Position) bool) {
+	for level := range t.Levels {
+		if !yield(level.Position) {
 			return
 		}
 	}

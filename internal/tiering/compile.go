@@ -71,7 +71,7 @@ func (p *Policy) makeRoom(attempt, size int) bool {
 
 // noteRetirement keeps code that went through no fault of its own from counting towards maxCompilations.
 func (p *Policy) noteRetirement(event vmiface.Event) {
-	if event.Kind != vmiface.Retired || event.Reason != evicted && event.Reason != stressed {
+	if event.Reason != evicted && event.Reason != stressed {
 		return
 	}
 	e := p.entryOf(event.Request)

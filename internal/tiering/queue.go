@@ -51,6 +51,7 @@ func (q *queue) take() (job, bool) {
 func (p *Policy) submit(req vmiface.Request, e *entry) {
 	if e.busy.CompareAndSwap(false, true) {
 		p.starting.Do(p.start)
+		p.rt.NoteQueued(req)
 		p.queue.add(job{req, e})
 	}
 }

@@ -75,7 +75,7 @@ func New(config Config) *Policy {
 // Serve gives the policy its runtime, before anything is interpreted.
 func (p *Policy) Serve(rt *vmiface.Runtime) {
 	p.rt = rt
-	rt.Listen(p.noteRetirement)
+	rt.Listen(p.noteRetirement, vmiface.Retired)
 }
 
 // Close ends the policy's goroutines. The runtime must be closed first.

@@ -32,7 +32,8 @@ func (b *builder) callFrequency() float64 {
 	return s.frequency * objectsSeen(s.profile.At(b.in.PC)) / float64(max(s.profile.Calls, 1))
 }
 
-func (b *builder) shouldInline(m *vmiface.Method, frequency float64) bool {
+// shouldInline gives its reason in HotSpot's words where there are any, since tools that read the log know those.
+func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, reason string) {
 	size, copies := len(m.Bytecode()), 0
 	for s := b.scope; s != nil; s = s.caller {
 		if s.Method == m {
@@ -41,23 +42,51 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) bool {
 	}
 	forced := m.Traits().Has(vmiface.AlwaysInline)
 	switch code := m.Code(); {
-	case size == 0, m.Traits().Has(vmiface.NeverInline), b.NumValues() > trivialBudget, b.scope.depth > 4*maxDepth:
-		return false
+	case m.Access().Has(vmiface.Native):
+		return false, "native method"
+	case size == 0:
+		return false, "abstract method"
+	case m.Traits().Has(vmiface.NeverInline):
+		return false, "don't inline by annotation"
+	case b.NumValues() > trivialBudget:
+		return false, "caller too big"
+	case b.scope.depth > 4*maxDepth:
+		return false, "inlining too deep"
 	case forced:
+		reason = "force inline by annotation"
 	case copies > maxRecursion:
-		return false
+		return false, "recursive inlining is too deep"
 	case size <= trivialSize:
-	case b.scope.depth >= maxDepth, b.NumValues() > valueBudget, isThrowable(m.Class()):
-		return false
+		reason = "trivial"
+	case b.scope.depth >= maxDepth:
+		return false, "inlining too deep"
+	case b.NumValues() > valueBudget:
+		return false, "caller too big"
+	case isThrowable(m.Class()):
+		return false, "exception method"
 	case size <= smallSize && frequency >= warmFrequency:
-	case size > hotSize, frequency < hotFrequency, code != nil && code.Size() > bigCode:
-		return false
+		reason = "inline"
+	case frequency < warmFrequency:
+		return false, "low call site frequency"
+	case frequency < hotFrequency:
+		return false, "too big"
+	case size > hotSize:
+		return false, "hot method too big"
+	case code != nil && code.Size() > bigCode:
+		return false, "already compiled into a big method"
+	default:
+		reason = "inline (hot)"
 	}
 	if m.Profile() == nil && !m.Class().IsInitialized() {
-		return false // it may not even be verified
+		return false, "class not initialized" // it may not even be verified
 	}
-	callee := b.analyze(m)
-	return !callee.hasSubroutines && (forced || callee.hasRun() || callee.isLinked())
+	switch callee := b.analyze(m); {
+	case callee.hasSubroutines:
+		return false, "has subroutines"
+	case !forced && !callee.hasRun() && !callee.isLinked():
+		return false, "never executed"
+	}
+	return true, reason
 }
 
 // isThrowable finds the classes whose methods cost so much that inlining them gains nothing.

@@ -79,7 +79,8 @@ func (b *builder) callVirtual(link vmiface.Link, args []*ssa.Value) *ssa.Value {
 	}
 	complete := counts.Others == 0 && b.mayGuess(vmiface.TrapClass)
 	var paths []path
-	for i, left := 0, seen; i < len(counts.Classes) && counts.Classes[i] != 0 && b.block != nil; i++ {
+	left := seen
+	for i := 0; i < len(counts.Classes) && counts.Classes[i] != 0 && b.block != nil; i++ {
 		c, count := b.Runtime().Class(counts.Classes[i]), float64(counts.Counts[i])
 		target := selectFor(c, link)
 		if target == nil || !c.IsSubtypeOf(bound) || counts.Others != 0 && count < minShare*seen {
@@ -99,6 +100,7 @@ func (b *builder) callVirtual(link vmiface.Link, args []*ssa.Value) *ssa.Value {
 		b.follow(rest)
 	}
 	if b.block != nil {
+		b.explain(link.Method, vmiface.Dispatched, "no static binding", left/max(seen, 1))
 		b.collect(&paths, b.callMethod(link.Method, append(args, b.lookUp(link, receiver))))
 	}
 	return b.joinValues(paths)
@@ -123,11 +125,16 @@ func (b *builder) lookUp(link vmiface.Link, receiver *ssa.Value) *ssa.Value {
 // callDirect calls a known method, in the best way there is. share is its part of the instruction's calls.
 func (b *builder) callDirect(m *vmiface.Method, args []*ssa.Value, share float64) *ssa.Value {
 	if result, ok := b.intrinsic(m, args); ok {
+		b.explain(m, vmiface.Intrinsic, "intrinsic", share)
 		return result
 	}
-	if frequency := b.callFrequency() * share; b.shouldInline(m, frequency) {
+	frequency := b.callFrequency() * share
+	yes, reason := b.shouldInline(m, frequency)
+	if yes {
+		b.explain(m, vmiface.Inlined, reason, share)
 		return b.inline(m, args, frequency)
 	}
+	b.explain(m, vmiface.Called, reason, share)
 	return b.callMethod(m, args)
 }
 

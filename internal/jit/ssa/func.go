@@ -12,6 +12,7 @@ type Func struct {
 	Request     vmiface.Request
 	Params      []stubs.Arg
 	Assumptions []vmiface.Assumption
+	Decisions   []vmiface.Decision
 
 	// Blocks start with the entry. Analyze puts them in reverse postorder.
 	Blocks []*Block
