@@ -2,8 +2,9 @@ package vmiface
 
 import "slices"
 
-// maxRewrites is the number of times that one object's field may invalidate code before compilers stop trusting it.
-const maxRewrites = 16
+// maxAssumedValues bounds the values that compilers may in turn take for those of one object's field, and with that the
+// recompilations that it causes.
+const maxAssumedValues = 16
 
 // A place is a field of one object.
 type place struct {
@@ -14,19 +15,36 @@ type place struct {
 // A watch lists the code that takes the value in a place for a constant. The runtime's hierarchy lock guards it.
 type watch struct {
 	dependents []*Code
-	rewrites   int
+	last       Value
+	values     int // how many have been assumed
 }
 
-// Assume returns what a field with the trait Seldom holds in an object, and the assumption that it stays so. The
-// compilation must list the object among its Roots. ok is false if the field has changed too often to be worth it.
+// Assume returns what a field with the trait Seldom holds in an object that is alive for good, and the assumption that
+// it stays so. An object that it returns is alive for good too. ok is false if the field has changed too often.
 func (f *Field) Assume(object Ref) (v Value, a Assumption, ok bool) {
+	if !f.traits.Has(Seldom) {
+		return 0, a, false
+	}
 	rt, at := f.class.rt, place{f, f.holder(object)}
 	rt.hierarchy.Lock()
 	defer rt.hierarchy.Unlock()
-	if w := rt.watches[at]; !f.traits.Has(Seldom) || w != nil && w.rewrites >= maxRewrites {
-		return 0, a, false
+	if rt.watches == nil {
+		rt.watches = map[place]*watch{}
 	}
-	v = at.load()
+	w := rt.watches[at]
+	if w == nil {
+		w = new(watch)
+		rt.watches[at] = w
+	}
+	if v = at.load(); w.values == 0 || v != w.last {
+		if w.values == maxAssumedValues {
+			return 0, a, false
+		}
+		if w.last, w.values = v, w.values+1; f.kind == Reference {
+			// The compiler is no thread, and reads the object while the program may drop it.
+			rt.HandleWhileStopped(v.Ref())
+		}
+	}
 	return v, Assumption{place: at, value: v}, true
 }
 
@@ -34,12 +52,6 @@ func (p place) load() Value { return p.holder.LoadVolatile(p.field.kind, p.field
 
 // watchPlace makes code depend on a place. The hierarchy lock is held.
 func (rt *Runtime) watchPlace(at place, code *Code) {
-	if rt.watches == nil {
-		rt.watches = map[place]*watch{}
-	}
-	if rt.watches[at] == nil {
-		rt.watches[at] = new(watch)
-	}
 	w := rt.watches[at]
 	w.dependents = append(slices.DeleteFunc(w.dependents, (*Code).dead), code)
 }
@@ -65,7 +77,6 @@ func (t *Thread) storeUnlessAssumed(at place, v Value) (broken []*Code) {
 	defer t.rt.hierarchy.Unlock()
 	if w := t.rt.watches[at]; w != nil && at.load() != v {
 		if w.dependents = slices.DeleteFunc(w.dependents, (*Code).dead); len(w.dependents) > 0 {
-			w.rewrites++
 			return slices.Clone(w.dependents)
 		}
 	}

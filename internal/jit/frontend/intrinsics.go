@@ -13,6 +13,9 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 	if m.Class().Loader() != 0 {
 		return nil, false
 	}
+	if result = b.reflective(m, args); result != nil {
+		return result, true
+	}
 	switch name := m.Name(); m.Class().Name() {
 	case "java/lang/Math", "java/lang/StrictMath":
 		result = b.math(name, args)

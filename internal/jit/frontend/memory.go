@@ -74,7 +74,12 @@ func (b *builder) fieldAccess(op ssa.Op, t ssa.Type, f *vmiface.Field, args ...*
 }
 
 func (b *builder) getField(f *vmiface.Field) {
-	v := b.fieldAccess(ssa.LoadField, ssa.TypeOf(f.Kind()), f, b.holder(f))
+	holder := b.holder(f)
+	if assumed := b.assumeField(f, holder); assumed != nil {
+		b.push(assumed)
+		return
+	}
+	v := b.fieldAccess(ssa.LoadField, ssa.TypeOf(f.Kind()), f, holder)
 	if f.Descriptor() == "[B" {
 		v.Flags |= ssa.Bytes
 	}
