@@ -17,5 +17,6 @@ func jars() []jar {
 		{"programs", "testdata/programs", "testdata/programs.jar", application},
 		{"bench", "testdata/bench", "testdata/bench.jar", application},
 		{"demo", "cmd/jitdemo/demo", "cmd/jitdemo/demo.jar", application},
+		{"progen", "internal/progen/support", "internal/progen/support.jar", []string{"--release", "17", "-XDstringConcat=inline"}},
 	}
 }

@@ -1,0 +1,152 @@
+package progen
+
+import "github.com/jitvm/jitvm/bytecode"
+
+func (m *method) masked(mask int32) {
+	m.value(tInt)
+	m.Int(mask).Op(bytecode.Iand)
+}
+
+// index pushes an index that is mostly in range, and in a loop mostly follows a counter.
+func (m *method) index() {
+	inLoop := len(m.counters) > 0
+	m.choose(
+		option{6, func() { m.masked(pick[int32](m, 15, 15, 31, 7)) }},
+		option{3, func() { m.Int(int32(m.below(4))) }},
+		option{when(inLoop, 24), func() { m.linear(pick(m, m.counters...)) }},
+		option{1, func() { m.value(tInt); m.Int(pick[int32](m, 17, 32)).Op(bytecode.Irem) }},
+		option{1, func() { m.value(tInt); m.Int(pick[int32](m, 28, 27, 26)).Op(bytecode.Iushr) }},
+		option{1, func() { m.leaf(tInt) }},
+	)
+}
+
+// linear pushes a linear function of a counter.
+func (m *method) linear(counter int) {
+	m.Local(bytecode.Iload, counter)
+	switch m.below(16) {
+	case 0, 1:
+		m.Int(pick[int32](m, 1, 1, -1, 2, 3, 8)).Op(bytecode.Iadd)
+	case 2:
+		m.Int(pick[int32](m, 2, 3, -1)).Op(bytecode.Imul)
+	case 3:
+		m.Int(pick[int32](m, 31, 15)).Op(bytecode.Swap, bytecode.Isub)
+	case 4:
+		m.leaf(tInt)
+		m.Op(pick(m, bytecode.Iadd, bytecode.Isub))
+	case 5:
+		m.Int(1).Op(pick(m, bytecode.Ishl, bytecode.Ishr))
+	}
+}
+
+// element pushes an array and an index.
+func (m *method) element(t typ, index func()) {
+	m.value(t.array())
+	index()
+}
+
+func (m *method) numericElement() typ {
+	if t := m.elementType(); t != tObject {
+		return t
+	}
+	return tInt
+}
+
+func (m *method) readElement(t typ) {
+	element := m.numericElement()
+	m.element(element, m.index)
+	m.Op(element.elementOp(bytecode.Iaload))
+	m.convert(element.onStack(), t)
+}
+
+func (m *method) writeElement() {
+	t := m.elementType()
+	if m.element(t, m.index); t != tObject && m.oneIn(3) {
+		m.Op(bytecode.Dup2, t.elementOp(bytecode.Iaload))
+		m.operate(t.onStack(), m.value)
+	} else {
+		m.value(t)
+	}
+	m.Op(t.elementOp(bytecode.Iastore))
+}
+
+func (m *method) copyArray() {
+	t := m.elementType()
+	m.element(t, func() { m.masked(7) })
+	m.element(pick(m, t, t, t, t, t, t, t, m.elementType()), func() { m.masked(7) })
+	m.masked(pick[int32](m, 15, 15, 31))
+	m.static("java/lang/System", "arraycopy", tVoid, tObject, tInt, tObject, tInt, tInt)
+}
+
+// smallArray fills an array that need not exist, runs statements, and reads it back.
+func (m *method) smallArray() {
+	t, length := m.elementType(), 1+m.below(4)
+	array := m.temporary(t.array())
+	if m.Int(int32(length)); m.oneIn(8) {
+		m.Int(2).Op(bytecode.Swap).NewArray(string(t.array().array()), 2).Int(1).Op(bytecode.Aaload)
+	} else {
+		m.NewArray(string(t.array()), 1)
+	}
+	m.store(array)
+	for range length {
+		m.load(array)
+		m.Int(int32(m.below(length)))
+		m.value(t)
+		m.Op(t.elementOp(bytecode.Iastore))
+	}
+	m.statements(m.below(2))
+	m.load(array)
+	if m.oneIn(4) {
+		m.masked(1)
+	} else {
+		m.Int(int32(m.below(length)))
+	}
+	m.Op(t.elementOp(bytecode.Iaload))
+	m.store(m.variable(t.onStack()))
+}
+
+// kernel is the body of a loop that could be vectorized: a map or a reduction over elements near the counter.
+func (m *method) kernel(counter int) {
+	element := m.numericElement()
+	at := func(t typ) {
+		if m.load(m.variable(t.array())); m.oneIn(4) {
+			m.linear(counter)
+		} else {
+			m.Local(bytecode.Iload, counter)
+		}
+	}
+	var lane func(t typ)
+	lane = func(t typ) {
+		m.node(func() {
+			deep := m.depth >= maxDepth-1
+			m.choose(
+				option{8, func() {
+					from := pick(m, element, element, element, m.numericElement())
+					at(from)
+					m.Op(from.elementOp(bytecode.Iaload))
+					m.convert(from.onStack(), t)
+				}},
+				option{2, func() { m.leaf(t) }},
+				option{when(!deep, 12), func() { m.arithmetic(t, lane) }},
+				option{when(!deep, 1), func() { m.conversion(t, lane) }},
+				option{when(!deep, 1), func() { m.library(t, lane) }},
+			)
+		}, func() { m.initial(t) })
+	}
+	m.depth = 0
+	if t := element.onStack(); m.oneIn(3) {
+		t = pick(m, t, t, m.numberType())
+		sum := m.variable(t)
+		m.load(sum)
+		if m.oneIn(4) {
+			lane(t)
+			m.static("java/lang/Math", pick(m, "min", "max"), t, t, t)
+		} else {
+			m.operate(t, lane)
+		}
+		m.store(sum)
+	} else {
+		at(element)
+		lane(t)
+		m.Op(element.elementOp(bytecode.Iastore))
+	}
+}
