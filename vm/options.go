@@ -141,9 +141,11 @@ const (
 	StressGC Stress = 1 << iota
 	StressDeopt
 	StressEvict
+	// StressCompile makes the mode Tiered compile a method after a few dozen calls, while its caller waits.
+	StressCompile
 )
 
-var stressNames = [...]string{"gc", "deopt", "evict"}
+var stressNames = [...]string{"gc", "deopt", "evict", "compile"}
 
 func (s Stress) String() string {
 	var names []string

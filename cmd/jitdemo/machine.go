@@ -39,7 +39,7 @@ func newMachine(flags *flag.FlagSet) *machine {
 	}
 	flags.StringVar(&m.jdk, "jdk", "auto", "class library: a JDK's `directory`, none for the embedded core, or auto")
 	flags.Var(&m.mode, "mode", "`mode`: tiered, interp, or compiled to compile each method before it first runs")
-	flags.Var(&m.stress, "stress", "`list` of what to do far more often than needed: gc, deopt, evict")
+	flags.Var(&m.stress, "stress", "`list` of what to do far more often than needed: gc, deopt, evict, compile")
 	flags.Var(&m.maxHeap, "Xmx", "largest `size` of the heap, as in -Xmx64m (default 1g)")
 	flags.Var(new(size), "Xms", "`size` that java would start the heap with; it has no effect")
 	flags.Var(&m.stack, "Xss", "`size` of a thread's stack (default 4m)")

@@ -23,6 +23,9 @@ func (m *method) value(declared typ) {
 			m.object(t)
 		}
 	}, func() { m.initial(t) })
+	if t == tObject && declared != t {
+		m.Type(bytecode.Checkcast, objectClass) // a verifier lets an Object pass for any interface, but not an array
+	}
 }
 
 func (m *method) leaf(t typ) {

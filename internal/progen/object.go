@@ -208,7 +208,7 @@ func (m *method) call(c *callee) {
 		m.value(m.baseType())
 	default:
 		op, class = bytecode.Invokeinterface, m.name+faceClass
-		m.either(m.rarely, func() { m.value(pick(m, tObject, m.baseType())) }, func() { m.value(m.baseType()) })
+		m.either(m.rarely, func() { m.value(classType(class)) }, func() { m.value(m.baseType()) })
 	}
 	for _, t := range c.params {
 		m.value(t)

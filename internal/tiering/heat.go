@@ -15,6 +15,8 @@ const (
 	loopsPerReport = 2000
 	loopsPerEntry  = 20 // once a loop has code
 	loopsIfEager   = 100
+	warmUpCalls    = 24
+	retrainCalls   = 3 // after code that had a warm-up has gone
 	never          = 1 << 30
 )
 
@@ -39,8 +41,12 @@ func (p *Policy) Called(t *vmiface.Thread, m *vmiface.Method) (next int, err err
 		return 0, err
 	}
 	switch {
-	case p.config.Eager:
+	case p.config.Eager && !p.config.WarmUp:
 		next = p.calledEagerly(t, m)
+	case p.config.Eager && m.Profile().Calls == 0:
+		next = warmUpCalls
+	case p.config.Eager:
+		next = max(p.calledEagerly(t, m), retrainCalls)
 	case m.Profile().Calls == 0 || p.warm(m, callsPerReport*callHeat): // most methods are heard of only once
 		next = callsPerReport
 	default:

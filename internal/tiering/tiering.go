@@ -21,6 +21,8 @@ type Config struct {
 	Prepare func(t *vmiface.Thread, m *vmiface.Method) error
 	// Eager compiles a method before it first runs, on the thread that calls it.
 	Eager bool
+	// WarmUp has Eager wait for just enough calls to give the compiler a profile that it believes.
+	WarmUp bool
 	// Crowded says that the code cache is small, so that code counts its uses from the start.
 	Crowded bool
 	// StressDeopt and StressEvict invalidate and evict code for no reason.

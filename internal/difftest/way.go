@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jitvm/jitvm/internal/progen"
+)
+
+// A way is a command that runs a jar, when it is followed by -cp, the jar and a class.
+type way struct {
+	name    string
+	command []string
+}
+
+var hotSpotWay = way{"hotspot", []string{"java", "-Xint", "-XX:+UseSerialGC"}}
+
+var compiledFlags = []string{
+	"-stress compile", "-mode compiled", "-stress compile,gc", "-stress compile,deopt", "-stress compile,evict",
+	"-mode compiled -stress gc,deopt,evict", "-mode tiered",
+}
+
+func (w way) matches(part string) bool { return strings.Contains(w.name+"$", part) }
+
+// buildWays builds jitdemo in dir, with the compiler's own checks. The reference is the host's interpreter.
+func buildWays(dir, arch string) (reference way, compiled []way, err error) {
+	output, err := exec.Command("go", "env", "GOHOSTARCH").Output()
+	if err != nil {
+		return way{}, nil, fmt.Errorf("go env: %w", err)
+	}
+	host := strings.TrimSpace(string(output))
+	commands := map[string][]string{}
+	for _, target := range slices.Compact([]string{host, arch}) {
+		binary := filepath.Join(dir, "jitdemo-"+target)
+		build := exec.Command("go", "build", "-tags", "jitcheck", "-o", binary, "github.com/jitvm/jitvm/cmd/jitdemo")
+		build.Env = append(os.Environ(), "GOARCH="+target, "CGO_ENABLED=0")
+		if output, err := build.CombinedOutput(); err != nil {
+			return way{}, nil, fmt.Errorf("building for %s: %w\n%s", target, err, output)
+		}
+		commands[target] = []string{binary, "run", "-jdk", "none", "-print-compilation"}
+	}
+	if arch != host {
+		emulator := map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}[arch]
+		commands[arch] = slices.Insert(commands[arch], 0, emulator)
+	}
+	for _, flags := range compiledFlags {
+		compiled = append(compiled, way{flags, slices.Concat(commands[arch], strings.Fields(flags))})
+	}
+	return way{"-mode interp", slices.Concat(commands[host], []string{"-mode", "interp"})}, compiled, nil
+}
+
+// An outcome is what came of running a jar.
+type outcome struct {
+	lines    []string
+	compiled int
+	failure  string // the log's first line about a compiler that panicked or failed its checks
+	crash    string // how the process ended, unless it ended well
+}
+
+var (
+	compiledLine = regexp.MustCompile(`(?m)^ *\d+ +\d+  compiled `)
+	failedLine   = regexp.MustCompile(`(?m)^ *\d+ +-  failed +(.*)`)
+	loggedLine   = regexp.MustCompile(`(?m)^ *\d+ +[-\d]+  .*\n`)
+)
+
+// run takes a process to be hung once it has used far more processor time than its programs could need.
+func (w way) run(jar string, programs int) outcome {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+	defer cancel()
+	limited := fmt.Sprintf(`ulimit -t %d; exec "$@"`, 10+programs)
+	command := exec.CommandContext(ctx, "sh", slices.Concat([]string{"-c", limited, "sh"}, w.command, []string{"-cp", jar, progen.MainClass})...)
+	var stdout, stderr strings.Builder
+	command.Stdout, command.Stderr = &stdout, &stderr
+	err := command.Run()
+	o := outcome{lines: slices.Collect(strings.Lines(stdout.String())), compiled: len(compiledLine.FindAllStringIndex(stderr.String(), -1))}
+	if match := failedLine.FindStringSubmatch(stderr.String()); match != nil {
+		o.failure = match[1]
+	}
+	if err != nil {
+		o.crash = fmt.Sprintf("%v: %.600s", err, loggedLine.ReplaceAllString(stderr.String(), ""))
+	}
+	return o
+}
