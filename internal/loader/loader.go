@@ -78,7 +78,9 @@ func (l *Loader) IsBoot() bool { return l == l.registry.boot }
 // Load returns the class or array class with the given name, and throws NoClassDefFoundError if there is none.
 func (l *Loader) Load(t *vmiface.Thread, name string) (*vmiface.Class, error) {
 	c, err := l.search(t, name)
-	if c == nil && err == nil {
+	if c == nil && err == nil && l.source == nil {
+		err = l.registry.Throw(t, noClassDefFound, name) // the ClassLoader has answered with null or with another class
+	} else if c == nil && err == nil {
 		err = l.registry.throwNotFound(t, name)
 	} else if isNotFound(t, err) {
 		defer t.Release(t.Mark())

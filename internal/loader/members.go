@@ -125,15 +125,15 @@ func (k *Class) describeMethod(m classfile.Member, index int) vmiface.MethodDef 
 // bindNative asks again at each call for a native that is missing, since one may be registered later.
 func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
 	r := k.registry()
-	if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
-		return native
+	// The library's natives trust their callers, so a class that only borrows a name must not get them.
+	if k.Loader.IsPrivileged() {
+		if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
+			return native
+		}
 	}
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 		if native, ok := r.bound.Load(k.class.Methods()[index]); ok {
 			return native.(vmiface.NativeFunc)(t, args)
-		}
-		if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
-			return native(t, args)
 		}
 		return 0, r.throwf(t, "java/lang/UnsatisfiedLinkError", "'%s'", Signature(k.class.Methods()[index]))
 	}
