@@ -206,12 +206,13 @@ func controlChecks() map[routine.ID]routineCheck {
 			})))
 		},
 
-		routine.ThrowArithmetic:        raising(Fault{Kind: DivisionByZero}),
-		routine.ThrowNullPointer:       raising(Fault{Kind: NullPointer}),
-		routine.ThrowArrayIndex:        raising(Fault{Kind: ArrayIndex, Index: -4, Length: 3}, IntValue(-4), 3),
-		routine.ThrowStringIndex:       raising(Fault{Kind: StringIndex, Index: 8, Length: 5}, 8, 5),
-		routine.ThrowNegativeArraySize: raising(Fault{Kind: NegativeArraySize, Length: math.MinInt32}, IntValue(math.MinInt32)),
-		routine.ThrowStackOverflow:     raising(Fault{Kind: StackOverflow}),
+		routine.ThrowArithmetic:          raising(Fault{Kind: DivisionByZero}),
+		routine.ThrowNullPointer:         raising(Fault{Kind: NullPointer}),
+		routine.ThrowArrayIndex:          raising(Fault{Kind: ArrayIndex, Index: -4, Length: 3}, IntValue(-4), 3),
+		routine.ThrowStringIndex:         raising(Fault{Kind: StringIndex, Index: 8, Length: 5}, 8, 5),
+		routine.ThrowNegativeArraySize:   raising(Fault{Kind: NegativeArraySize, Length: math.MinInt32}, IntValue(math.MinInt32)),
+		routine.ThrowStackOverflow:       raising(Fault{Kind: StackOverflow}),
+		routine.ThrowIllegalMonitorState: raising(Fault{Kind: IllegalMonitorState}),
 		routine.ThrowClassCast: func(s *scene, id routine.ID) {
 			s.raises(Fault{Kind: ClassCast, From: s.figure, To: s.round}, s.caller(id), s.instance(s.figure), Value(s.round.Address()))
 		},

@@ -27,9 +27,10 @@ var upcallTable = [routine.Count]upcall{
 	routine.WriteBarrier:     action(func(t *Thread) error { t.mutator.FlushGrey(); return nil }),
 	routine.Link:             service((*Thread).link),
 
-	routine.ThrowArithmetic:    raising(func(*Thread) Fault { return Fault{Kind: DivisionByZero} }),
-	routine.ThrowNullPointer:   raising(func(*Thread) Fault { return Fault{Kind: NullPointer} }),
-	routine.ThrowStackOverflow: raising(func(*Thread) Fault { return Fault{Kind: StackOverflow} }),
+	routine.ThrowArithmetic:          raising(func(*Thread) Fault { return Fault{Kind: DivisionByZero} }),
+	routine.ThrowNullPointer:         raising(func(*Thread) Fault { return Fault{Kind: NullPointer} }),
+	routine.ThrowStackOverflow:       raising(func(*Thread) Fault { return Fault{Kind: StackOverflow} }),
+	routine.ThrowIllegalMonitorState: raising(func(*Thread) Fault { return Fault{Kind: IllegalMonitorState} }),
 	routine.ThrowArrayIndex: raising(func(t *Thread) Fault {
 		return Fault{Kind: ArrayIndex, Index: t.intArg(0), Length: t.intArg(1)}
 	}),

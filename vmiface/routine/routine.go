@@ -124,6 +124,7 @@ const (
 	// Beyond the original interface.
 
 	Link
+	ThrowIllegalMonitorState
 	AllocSlow
 	WriteBarrier
 	SubtypeSlow

@@ -191,6 +191,8 @@ var specs = [Count]Spec{
 
 	Link: row("Link", "", "W:W", "link record", throws|collects,
 		"Resolves a link record unless that is done, and returns it."),
+	ThrowIllegalMonitorState: row("ThrowIllegalMonitorState", "", ":V", "", throws|collects,
+		"Raises IllegalMonitorState, for a frame that leaves a monitor which it has not entered."),
 	AllocSlow: row("AllocSlow", "", "II:W", "class id, length", preserves|throws|collects,
 		"The slow path of an inlined allocation."),
 	WriteBarrier: row("WriteBarrier", "", "WW:V", "holder, slot", leaf|preserves,
