@@ -21,7 +21,7 @@ const noFile = -1
 
 // views is a cache's memory.
 type views struct {
-	fd       int // noFile if the memory is anonymous
+	fd       int    // noFile if the memory is anonymous
 	reserved []byte // the executable view, and then the counters
 	writable []byte
 }

@@ -31,7 +31,8 @@ type Class struct {
 	nestHost              atomic.Pointer[Class]
 	failure               atomic.Pointer[string] // why its initialiser failed
 
-	unverified atomic.Bool
+	unverified  atomic.Bool
+	polymorphic atomic.Pointer[PolymorphicCall] // of an adapter
 
 	resolved []atomic.Pointer[resolution] // by pool index
 	sitesMu  sync.Mutex

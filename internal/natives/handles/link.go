@@ -60,6 +60,14 @@ func (n *Natives) CallSite(t *vmiface.Thread, caller *vmiface.Class, index int) 
 
 // Polymorphic is loader.Linker's. The caller matters only to public methods.
 func (n *Natives) Polymorphic(t *vmiface.Thread, caller *vmiface.Class, declared *vmiface.Method, descriptor string) (*vmiface.Method, error) {
+	m, err := n.adapt(t, caller, declared, descriptor)
+	if err == nil {
+		loader.NotePolymorphic(m, loader.PolymorphicCall{Declared: declared, Descriptor: descriptor})
+	}
+	return m, err
+}
+
+func (n *Natives) adapt(t *vmiface.Thread, caller *vmiface.Class, declared *vmiface.Method, descriptor string) (*vmiface.Method, error) {
 	s := parseShape(descriptor)
 	if !declared.Access().Has(vmiface.Static) {
 		s = s.withReceiver()

@@ -1,0 +1,114 @@
+// Package trace shows what a runtime compiled, inlined and threw away, and where its time went, in the formats of
+// JITWatch, pprof and Linux perf, and as a page of HTML. It serves any compiler and any Host, since all that it knows
+// comes from [vmiface.Runtime.Listen] and [vmiface.Runtime.Inspect].
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/jitvm/jitvm/internal/trace/perf"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A Recorder records one runtime, once. Set the outputs that you want before Start.
+type Recorder struct {
+	// PerfMap writes /tmp/perf-PID.map, from which perf report takes the names of compiled methods. It needs a Start that
+	// comes before the first compilation.
+	PerfMap bool
+	// JITDump writes jit-PID.dump in the working directory, for perf inject --jit and then perf annotate.
+	JITDump bool
+
+	life    sync.Mutex // held by Start and Stop
+	started bool
+	undo    []func()
+	err     error
+
+	mu      sync.Mutex // passes events on one at a time
+	outputs []output
+}
+
+// An output is one format.
+type output struct {
+	name string
+	sink
+}
+
+type sink interface {
+	Hear(vmiface.Event)
+	Finish() error
+}
+
+// Start begins recording. As the argument of vm.WithObserver it misses nothing of a VM's start.
+func (r *Recorder) Start(rt *vmiface.Runtime) error {
+	r.life.Lock()
+	defer r.life.Unlock()
+	if r.started {
+		return errors.New("the recorder has been started before")
+	}
+	r.started = true
+	outputs, err := r.open(rt)
+	if len(outputs) == 0 || err != nil {
+		return err
+	}
+	r.outputs = outputs
+	if r.JITDump {
+		r.undo = append(r.undo, rt.Explain())
+	}
+	r.undo = append(r.undo, rt.Listen(r.hear))
+	return nil
+}
+
+func (r *Recorder) open(rt *vmiface.Runtime) (outputs []output, err error) {
+	if r.PerfMap {
+		if err := rt.UseAnonymousCode(); err != nil {
+			return nil, fmt.Errorf("perf map: the recorder must start before the first compilation: %w", err)
+		}
+		w, err := perf.NewMap()
+		if err != nil {
+			return nil, fmt.Errorf("perf map: %w", err)
+		}
+		outputs = append(outputs, output{"perf map", w})
+	}
+	if r.JITDump {
+		w, err := perf.NewDump()
+		if err != nil {
+			return nil, fmt.Errorf("jitdump: %w", err)
+		}
+		outputs = append(outputs, output{"jitdump", w})
+	}
+	return outputs, nil
+}
+
+func (r *Recorder) hear(e vmiface.Event) {
+	if e.Kind == vmiface.Closing {
+		_ = r.Stop() // which keeps the error for the owner's own call
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, o := range r.outputs {
+		o.Hear(e)
+	}
+}
+
+// Stop completes the outputs, and returns what went wrong in writing them. Closing the runtime completes them too, and
+// a later Stop still returns the error. It must not be called from a Go function that the hosted program has called.
+func (r *Recorder) Stop() error {
+	r.life.Lock()
+	defer r.life.Unlock()
+	for _, undo := range r.undo {
+		undo()
+	}
+	r.mu.Lock()
+	outputs := r.outputs
+	r.outputs, r.undo = nil, nil
+	r.mu.Unlock()
+	for _, o := range outputs {
+		if err := o.Finish(); err != nil {
+			r.err = errors.Join(r.err, fmt.Errorf("%s: %w", o.name, err))
+		}
+	}
+	return r.err
+}
