@@ -22,12 +22,14 @@ public class MethodHandleKinds extends ArrayList<String> {
         static long total;
         byte small;
         final String fixed = "fixed";
+        abstract String part();
     }
 
     static class Whole extends Partial {
         Whole() {}
         Whole(byte small) { this.small = small; }
         public String name() { return "whole"; }
+        String part() { return "part"; }
         @Override public String toString() { return "a Whole"; }
     }
 
@@ -118,7 +120,7 @@ public class MethodHandleKinds extends ArrayList<String> {
         Probe.fails("private field", () -> LOOKUP.findGetter(ArrayList.class, "size", int.class));
         Probe.fails("initialiser", () -> LOOKUP.findStatic(Lazy.class, "<clinit>", methodType(void.class)));
         Probe.fails("abstract class", () -> LOOKUP.findConstructor(Partial.class, methodType(void.class)).invoke());
-        Probe.fails("abstract method", () -> privateLookupIn(Whole.class, LOOKUP).findSpecial(Partial.class, "name", text, Whole.class).invoke(whole));
+        Probe.fails("abstract method", () -> privateLookupIn(Whole.class, LOOKUP).findSpecial(Partial.class, "part", text, Whole.class));
         MethodHandle name = LOOKUP.findVirtual(Named.class, "name", text), none = null;
         Probe.fails("null receiver", () -> name.invoke(null));
         MethodHandle virtual = LOOKUP.findVirtual(Whole.class, "name", text);

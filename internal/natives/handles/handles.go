@@ -36,10 +36,15 @@ type Natives struct {
 	primitives cache[primitive, *vmiface.Method]
 	targets    cache[*vmiface.Method, vmiface.Ref]
 	members    cache[vmiface.Ref, *vmiface.Method] // the inverse of targets
+
+	nestingMu sync.Mutex
+	nesting   map[*vmiface.Thread]int
 }
 
 // New returns the natives for a registry.
-func New(classes *loader.Registry) *Natives { return &Natives{classes: classes, rt: classes.Runtime()} }
+func New(classes *loader.Registry) *Natives {
+	return &Natives{classes: classes, rt: classes.Runtime(), nesting: map[*vmiface.Thread]int{}}
+}
 
 // Lookup returns the method of MethodHandleNatives with a name and descriptor, or nil.
 func (n *Natives) Lookup(method string) vmiface.NativeFunc {

@@ -25,8 +25,27 @@ func (n *Natives) linkage(t *vmiface.Thread, caller *vmiface.Class) linkage {
 	return linkage{reflection.NewMaker(t, n.classes), n, t, caller, loader.Of(caller).File}
 }
 
+// maxNesting bounds the constants that one thread resolves inside each other. One that is its own argument recurses in Go
+// alone, where no stack check would end it.
+const maxNesting = 1000
+
+// nest changes a thread's depth of resolution, and returns the new one.
+func (n *Natives) nest(t *vmiface.Thread, by int) int {
+	n.nestingMu.Lock()
+	defer n.nestingMu.Unlock()
+	depth := n.nesting[t] + by
+	if n.nesting[t] = depth; depth == 0 {
+		delete(n.nesting, t)
+	}
+	return depth
+}
+
 // Constant is loader.Linker's.
 func (n *Natives) Constant(t *vmiface.Thread, caller *vmiface.Class, index int) (vmiface.Link, error) {
+	defer n.nest(t, -1)
+	if n.nest(t, 1) > maxNesting {
+		return vmiface.Link{}, t.Raise(vmiface.Fault{Kind: vmiface.StackOverflow})
+	}
 	defer t.Release(t.Mark())
 	l := n.linkage(t, caller)
 	link := vmiface.Link{Kind: vmiface.Reference}

@@ -140,7 +140,7 @@ func (n *Natives) newMultiArray(t *vmiface.Thread, args []vmiface.Value) (vmifac
 	}
 	given := vmiface.Elements[int32](args[1].Ref())
 	if len(given) == 0 || len(given) > maxDimensions {
-		return 0, n.classes.Throw(t, illegalArgument, "Wrong number of dimensions")
+		return 0, n.classes.Throw(t, illegalArgument, "")
 	}
 	lengths := make([]int, len(given))
 	for i, length := range given {
