@@ -2,7 +2,6 @@ package handles
 
 import (
 	"encoding/binary"
-	"math"
 	"strings"
 
 	"github.com/jitvm/jitvm/bytecode"
@@ -115,12 +114,9 @@ func (a *adapter) linked(op bytecode.Op, link vmiface.Link) *adapter {
 func (a *adapter) load(first, end int) *adapter {
 	slot := 0
 	for i, kind := range a.current().Params[:end] {
-		switch op := bytecode.Iload + bytecode.Op(ordinal(basicTypeOf(kind))); {
-		case i < first:
-		case slot > math.MaxUint8:
-			a.op(bytecode.Wide).indexed(op, slot)
-		default:
-			a.op(op).current().Code = append(a.current().Code, byte(slot))
+		if i >= first {
+			a.op(bytecode.Iload + bytecode.Op(ordinal(basicTypeOf(kind))))
+			a.current().Code = append(a.current().Code, byte(slot))
 		}
 		slot += kind.Slots()
 	}

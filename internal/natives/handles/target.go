@@ -13,6 +13,8 @@ const (
 	dispatchMethod        // calls what the receiver's class has for it
 )
 
+const maxArgSlots = 255
+
 var targetMethods = [...]string{callMethod: "call", dispatchMethod: "dispatch"}
 
 // shapeClass returns the abstract class of the targets of one shape. Var handles call a member whose result they do not
@@ -108,6 +110,16 @@ func (n *Natives) callThrough(t *vmiface.Thread, p primitive, callee shape, meth
 	if err != nil {
 		return nil, err
 	}
+	if c.Methods()[method].ArgSlots() > maxArgSlots {
+		// No instruction can pass a target as well. This is invokeBasic, whose callee is static and takes all arguments.
+		return n.defineNative(t, p, func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+			target := args[0].Ref()
+			for _, f := range fields {
+				target = f.Get(target).Ref()
+			}
+			return t.Invoke(n.MethodOf(target), args...)
+		})
+	}
 	return n.defineStatic(t, p.name, p.shape, func(a *adapter) {
 		a.load(param, param+1)
 		for _, f := range fields {
@@ -122,6 +134,10 @@ func (n *Natives) linkToNative(t *vmiface.Thread, p primitive) (*vmiface.Method,
 	if native == nil {
 		return nil, n.classes.Throw(t, "java/lang/UnsatisfiedLinkError", fmt.Sprintf("MethodHandle.%s: calls of C are off", p.name))
 	}
+	return n.defineNative(t, p, native)
+}
+
+func (n *Natives) defineNative(t *vmiface.Thread, p primitive, native vmiface.NativeFunc) (*vmiface.Method, error) {
 	return n.defineStatic(t, p.name, p.shape, func(a *adapter) {
 		m := a.current()
 		m.Access, m.Traits, m.Native = m.Access|vmiface.Native, vmiface.Hidden, native
