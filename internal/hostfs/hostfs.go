@@ -92,6 +92,13 @@ var MaxFiles = sync.OnceValue(func() int {
 	return int(min(limit.Cur/2, 1<<20))
 })
 
+// Count returns how many descriptors are open.
+func (s *System) Count() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.files)
+}
+
 // install gives a descriptor to a file, and takes over the caller's reference.
 func (s *System) install(f *file) (FD, error) {
 	s.mu.Lock()

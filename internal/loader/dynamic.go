@@ -61,6 +61,12 @@ func (k *Class) linkCallSite(t *vmiface.Thread, index int) (vmiface.Link, error)
 	return vmiface.Link{Class: m.Class(), Method: m}, nil
 }
 
+// IsScaffolding reports whether a member only serves the call site that its class was spun for. Reflection does not
+// show it, since the lambda classes that HotSpot makes have nothing static.
+func (k *Class) IsScaffolding(m *classfile.Member) bool {
+	return k.caller != nil && m.Access.Has(classfile.Static)
+}
+
 // defineSpun defines the hidden class whose static method stands for a call site.
 func (k *Class) defineSpun(t *vmiface.Thread, index int, data []byte) (vmiface.Link, error) {
 	if err := k.resolveStaticArgs(t, index); err != nil {

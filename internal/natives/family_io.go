@@ -26,7 +26,16 @@ func (l *Library) startIOFamily() {
 	if c.JDK != nil {
 		files.Readable = append(files.Readable, c.JDK.Dir)
 	}
-	l.host = host.New(l.classes, host.Config{Files: files, Env: c.Env, JDK: c.JDK})
+	l.host = host.New(l.classes, host.Config{Files: files, Env: c.Env, JDK: c.JDK, Threads: l.getThreads, Census: l.threads.census})
+}
+
+func (set *threadSet) census(resetPeak bool) host.Census {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if resetPeak {
+		set.peak = len(set.live)
+	}
+	return host.Census{Live: len(set.live), Daemons: len(set.live) - set.essential, Peak: set.peak, Started: set.started}
 }
 
 // ioFamily has the natives of files, compression and the modules beyond java.base.

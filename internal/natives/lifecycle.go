@@ -14,11 +14,12 @@ import (
 
 // A threadSet holds the threads that are alive in Java's sense. Its lock is never held across a sync point.
 type threadSet struct {
-	mu        sync.Mutex
-	live      map[vmiface.Ref]liveThread // by Thread object
-	essential int                        // how many are not daemons
-	awaiting  []*vmiface.Thread          // for that to be none
-	stopped   atomic.Pointer[error]
+	mu            sync.Mutex
+	live          map[vmiface.Ref]liveThread // by Thread object
+	essential     int                        // how many are not daemons
+	awaiting      []*vmiface.Thread          // for that to be none
+	stopped       atomic.Pointer[error]
+	peak, started int
 
 	goroutines sync.WaitGroup
 	primordial atomic.Pointer[vmiface.Handle] // see setAside
@@ -41,6 +42,7 @@ func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
 	if set.live[object] = (liveThread{t, daemon}); !daemon {
 		set.essential++
 	}
+	set.peak, set.started = max(set.peak, len(set.live)), set.started+1
 	t.SetObject(object)
 	t.WatchContention(func(blocked bool) {
 		if blocked {

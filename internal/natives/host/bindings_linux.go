@@ -24,6 +24,7 @@ func init() {
 		"sun/nio/fs/UnixFileSystem":        {copyNatives, throwUnix},
 		"sun/nio/fs/LinuxWatchService":     {watchNatives, throwUnix},
 
-		"java/util/prefs/FileSystemPreferences": {preferenceNatives, throwIO},
+		"com/sun/management/internal/OperatingSystemImpl": {machineNatives, throwIO},
+		"java/util/prefs/FileSystemPreferences":           {preferenceNatives, throwIO},
 	})
 }

@@ -9,6 +9,7 @@ package host
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/jitvm/jitvm/internal/hostfs"
 	"github.com/jitvm/jitvm/internal/jdk"
@@ -25,6 +26,9 @@ type Config struct {
 	Env []string
 	// JDK is nil for the embedded core.
 	JDK *jdk.Home
+	// Threads is the native that lists the live threads, and Census counts them, perhaps after resetting the peak.
+	Threads vmiface.NativeFunc
+	Census  func(resetPeak bool) Census
 }
 
 // Natives holds the state of one VM's natives.
@@ -33,6 +37,10 @@ type Natives struct {
 	files   *hostfs.System
 	env     []string
 	jdk     *jdk.Home
+	started time.Time
+
+	allThreads vmiface.NativeFunc
+	census     func(resetPeak bool) Census
 
 	inflaters   handles[*zstream.Inflater]
 	deflaters   handles[*zstream.Deflater]
@@ -41,7 +49,10 @@ type Natives struct {
 
 // New returns the natives of the VM that has these classes.
 func New(classes *loader.Registry, config Config) *Natives {
-	return &Natives{classes: classes, files: hostfs.New(config.Files), env: config.Env, jdk: config.JDK}
+	return &Natives{
+		classes: classes, files: hostfs.New(config.Files), env: config.Env, jdk: config.JDK, started: time.Now(),
+		allThreads: config.Threads, census: config.Census,
+	}
 }
 
 // Close closes the VM's files and ends its streams. No thread may be running.
@@ -89,6 +100,15 @@ var bindings = map[string]binding{
 	"java/net/Inet4AddressImpl":       {addressNatives, throwIO},
 	"java/net/Inet6Address":           {addressNatives, throwIO},
 	"java/net/NetworkInterface":       {addressNatives, throwIO},
+
+	"sun/management/VMManagementImpl":     {managementNatives, throwIO},
+	"sun/management/ClassLoadingImpl":     {managementNatives, throwIO},
+	"sun/management/GarbageCollectorImpl": {managementNatives, throwIO},
+	"sun/management/MemoryImpl":           {managementNatives, throwIO},
+	"sun/management/MemoryManagerImpl":    {managementNatives, throwIO},
+	"sun/management/ThreadImpl":           {managementNatives, throwIO},
+	"com/sun/management/internal/Flag":    {managementNatives, throwIO},
+	"jdk/internal/platform/CgroupMetrics": {managementNatives, throwIO},
 
 	"jdk/internal/jimage/NativeImageBuffer": {imageNatives, throwIO},
 }

@@ -49,14 +49,16 @@ func (k *Maker) declared(class string, members []classfile.Member, wanted func(*
 
 func (k *Maker) declaredFields(c *vmiface.Class, publicOnly bool) vmiface.Value {
 	return k.declared(fieldClass, loader.Of(c).File.Fields,
-		func(f *classfile.Member) bool { return !publicOnly || f.Access.Has(classfile.Public) },
+		func(f *classfile.Member) bool {
+			return !loader.Of(c).IsScaffolding(f) && (!publicOnly || f.Access.Has(classfile.Public))
+		},
 		func(slot int) vmiface.Value { return k.field(c, slot) })
 }
 
 func (k *Maker) declaredMethods(c *vmiface.Class, publicOnly bool) vmiface.Value {
 	return k.declared(methodClass, loader.Of(c).File.Methods,
 		func(m *classfile.Member) bool {
-			return m.Name[0] != '<' && (!publicOnly || m.Access.Has(classfile.Public))
+			return m.Name[0] != '<' && !loader.Of(c).IsScaffolding(m) && (!publicOnly || m.Access.Has(classfile.Public))
 		},
 		func(slot int) vmiface.Value { return k.executable(c, slot) })
 }
