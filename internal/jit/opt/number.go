@@ -10,6 +10,7 @@ func number(f *ssa.Func) bool {
 		values: make(map[expression]*ssa.Value, f.NumValues()/2), facts: newFacts(f), memory: newMemory(f),
 	}
 	cut := false
+	var failed []*ssa.Value
 	for _, b := range f.Blocks {
 		n.facts.enter(b)
 		n.memory.enter(b)
@@ -21,13 +22,16 @@ func number(f *ssa.Func) bool {
 		n.failed = nil
 		b.Rewrite(func(v *ssa.Value) *ssa.Value { return n.visit(b, v) })
 		if n.failed != nil {
-			cutAt(b, n.failed)
-			cut = true
+			failed, cut = append(failed, n.failed), true
 		} else if len(b.Preds) > 0 || b.Index == 0 {
 			cut = foldBranch(b, n.facts.decide) || cut
 		}
 		n.memory.apply(b.End)
 		n.memory.leave(b)
+	}
+	// An earlier cut could leave a loop with only its back edge, and so a value as its own argument.
+	for _, guard := range failed {
+		cutAt(guard.Block, guard)
 	}
 	if cut {
 		settle(f)
