@@ -96,6 +96,7 @@ func (c *checker) use(user, def *Value, b *Block, position int) {
 		return
 	}
 	defined := c.position[def.ID]
-	c.require(defined != 0 && def.Type != Void && def.Block.Dominates(b) && (def.Block != b || defined < position),
-		user, "uses "+def.String()+", which does not dominate it")
+	if defined == 0 || def.Type == Void || !def.Block.Dominates(b) || def.Block == b && defined >= position {
+		c.require(false, user, "uses "+def.String()+", which does not dominate it")
+	}
 }
