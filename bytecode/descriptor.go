@@ -10,6 +10,11 @@ const maxDimensions = 255
 // ParseMethod splits a method descriptor such as "(I[Ljava/lang/String;)V" into field descriptors. The result of a
 // method that returns nothing is "V".
 func ParseMethod(desc string) (params []string, result string, err error) {
+	return AppendParams(nil, desc)
+}
+
+// AppendParams is ParseMethod, but appends to params, which spares an allocation.
+func AppendParams(params []string, desc string) (_ []string, result string, err error) {
 	rest, ok := strings.CutPrefix(desc, "(")
 	for ok && !strings.HasPrefix(rest, ")") {
 		n := typeLength(rest)

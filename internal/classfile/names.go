@@ -14,7 +14,7 @@ func IsClassName(name string) bool {
 
 // ArgumentSlots returns the number of slots that the parameters in a method descriptor take.
 func ArgumentSlots(descriptor string) (int, error) {
-	params, _, err := bytecode.ParseMethod(descriptor)
+	params, _, err := bytecode.AppendParams(make([]string, 0, 16), descriptor)
 	slots := 0
 	for _, param := range params {
 		slots += bytecode.Slots(param)

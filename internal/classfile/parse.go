@@ -253,7 +253,7 @@ func (p *parser) readCode() *Code {
 // tells whether it knew the name.
 func (p *parser) readAttributes(parse func(name string) bool) Attributes {
 	attributes := make(Attributes, p.count(6))
-	var parsed Attributes
+	parsed := make(Attributes, 0, 8)
 	for i := 0; i < len(attributes) && p.err == nil; i++ {
 		a := Attribute{Name: p.readText(TagUTF8), Data: p.bytes(int(p.u4()))}
 		if attributes[i] = a; p.err != nil {

@@ -16,10 +16,9 @@ func (p *parser) readPool() {
 		c := &entries[i]
 		switch c.tag = Tag(p.u1()); c.tag {
 		case TagUTF8:
-			var ok bool
-			if c.text, ok = fromModifiedUTF8(string(p.bytes(p.u2()))); !ok {
-				p.fail("constant %d is not modified UTF-8", i)
-			}
+			c.a = uint16(p.u2())
+			c.bits = uint64(p.pos) // until readTexts
+			p.bytes(int(c.a))
 		case TagInteger, TagFloat:
 			c.bits = uint64(p.u4())
 		case TagLong, TagDouble:
@@ -37,6 +36,7 @@ func (p *parser) readPool() {
 			p.fail("constant %d has the unknown %v", i, c.tag)
 		}
 	}
+	p.readTexts(entries)
 	p.pool = Pool{entries}
 	p.checked = make([]textForm, n)
 	for i := range entries {
@@ -44,6 +44,19 @@ func (p *parser) readPool() {
 	}
 	for i := 0; i < n && p.err == nil; i++ {
 		p.checkMeaning(i)
+	}
+}
+
+// readTexts cuts the text of every Utf8 out of one copy of the pool.
+func (p *parser) readTexts(entries []constant) {
+	all := string(p.data[:p.pos])
+	for i := 0; i < len(entries) && p.err == nil; i++ {
+		if c := &entries[i]; c.tag == TagUTF8 {
+			text, ok := fromModifiedUTF8(all[c.bits:][:c.a])
+			if *c = (constant{tag: TagUTF8, text: text}); !ok {
+				p.fail("constant %d is not modified UTF-8", i)
+			}
+		}
 	}
 }
 

@@ -22,11 +22,12 @@ type body struct {
 	liveness func() *bytecode.Live
 }
 
-func decode(m *vmiface.Method) (*body, error) {
+// decode builds the instructions in buffer, which may be nil.
+func decode(m *vmiface.Method, buffer []bytecode.Instr) (*body, error) {
 	if len(m.Bytecode()) == 0 || len(m.Bytecode()) > math.MaxUint16 {
 		return nil, fmt.Errorf("code of %d bytes", len(m.Bytecode()))
 	}
-	instrs, err := bytecode.Decode(m.Bytecode())
+	instrs, err := bytecode.DecodeInto(buffer, m.Bytecode())
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -36,10 +37,18 @@ func (m *method) body() (*body, error) {
 	if b := m.kept.Load(); b != nil {
 		return b, nil
 	}
-	b, err := decode(m.Method)
+	b, err := decode(m.Method, nil)
 	m.kept.Store(b)
 	return b, err
 }
+
+// A scratch holds the buffers of one translation for the next, which halves what a JDK's start allocates here.
+type scratch struct {
+	decoded []bytecode.Instr
+	out     []instr
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // translated returns the method's code, and from then on lets the inner loop call it.
 func (m *method) translated() (*code, error) {
@@ -51,11 +60,14 @@ func (m *method) translated() (*code, error) {
 	if c := m.code.Load(); c != nil {
 		return c, nil
 	}
-	b, err := decode(m.Method)
+	buffers := scratches.Get().(*scratch)
+	defer scratches.Put(buffers)
+	b, err := decode(m.Method, buffers.decoded)
 	if err != nil {
 		return nil, err
 	}
-	c, err := translateMethod(m, b)
+	buffers.decoded = b.instrs
+	c, err := translateMethod(m, b, buffers)
 	if err != nil {
 		return nil, err
 	}

@@ -32,8 +32,8 @@ type translator struct {
 	err   error
 }
 
-func translateMethod(m *method, b *body) (*code, error) {
-	t := &translator{body: b, m: m, entries: make([]uint32, len(m.Bytecode())), out: make([]instr, 0, len(b.instrs)+4)}
+func translateMethod(m *method, b *body, buffers *scratch) (*code, error) {
+	t := &translator{body: b, m: m, entries: make([]uint32, len(m.Bytecode())), out: buffers.out[:0]}
 	t.emit(instr{op: opHeader, a: slotAt(m.MaxLocals() + m.MaxStack())})
 	if m.profiled {
 		if t.profile, t.err = m.StartProfile(b.profiled); t.err != nil {
@@ -50,6 +50,7 @@ func translateMethod(m *method, b *body) (*code, error) {
 		}
 	}
 	header, err := t.install()
+	buffers.out = t.out
 	return &code{header, t.entries, make([]atomic.Pointer[vmiface.Link], b.sites[len(b.instrs)])}, err
 }
 

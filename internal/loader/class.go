@@ -26,8 +26,8 @@ type Class struct {
 	// privileged marks a class whose annotations the VM heeds, and unchecked one that the JDK generated for reflection,
 	// which may access anything.
 	privileged, unchecked bool
-	members               map[signature]int // indexes of both File's and class's Fields or Methods
-	caller                *Class            // of a class that was spun for a call site: it acts with this class's rights
+	fields, methods       memberIndex // whose positions are those of both File and class
+	caller                *Class      // of a class that was spun for a call site: it acts with this class's rights
 	nestHost              atomic.Pointer[Class]
 	failure               atomic.Pointer[string] // why its initialiser failed
 
@@ -39,23 +39,20 @@ type Class struct {
 	sites    map[callSite]*resolution
 }
 
-// signature names a field or a method. Their descriptors keep them apart.
-type signature struct{ name, descriptor string }
-
 // Of returns the loader's side of a class that it defined.
 func Of(c *vmiface.Class) *Class { return c.Pool().(pool).Class }
 
 func (k *Class) registry() *Registry { return k.Loader.registry }
 
 func (k *Class) method(name, descriptor string) *vmiface.Method {
-	if i, ok := k.members[signature{name, descriptor}]; ok {
+	if i, ok := k.methods.find(name, descriptor); ok {
 		return k.class.Methods()[i]
 	}
 	return nil
 }
 
 func (k *Class) field(name, descriptor string) *vmiface.Field {
-	if i, ok := k.members[signature{name, descriptor}]; ok {
+	if i, ok := k.fields.find(name, descriptor); ok {
 		return k.class.Fields()[i]
 	}
 	return nil
@@ -64,7 +61,7 @@ func (k *Class) field(name, descriptor string) *vmiface.Field {
 // Declaration returns a method as its class file has it, or nil for one that the loader made.
 func Declaration(m *vmiface.Method) *classfile.Member {
 	k := Of(m.Class())
-	if i, ok := k.members[signature{m.Name(), m.Descriptor()}]; ok && k.class.Methods()[i] == m {
+	if i, ok := k.methods.find(m.Name(), m.Descriptor()); ok && k.class.Methods()[i] == m {
 		return &k.File.Methods[i]
 	}
 	return nil

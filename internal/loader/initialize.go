@@ -13,7 +13,7 @@ const initializerError = "java/lang/ExceptionInInitializerError"
 // needsInitializer reports whether initialising the class would do anything. If not, it starts out initialised, and no
 // code ever tests for that.
 func (k *Class) needsInitializer(def *vmiface.ClassDef) bool {
-	if _, ok := k.members[signature{"<clinit>", "()V"}]; ok {
+	if _, ok := k.methods.find("<clinit>", "()V"); ok {
 		return true
 	}
 	return slices.ContainsFunc(k.File.Fields, func(f classfile.Member) bool { return f.ConstantValue != 0 }) ||

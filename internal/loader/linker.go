@@ -57,15 +57,15 @@ func Extends(c *vmiface.Class, class string) bool {
 func (r *Registry) DefineAdapter(t *vmiface.Thread, def vmiface.ClassDef, links []vmiface.Link) (*vmiface.Class, error) {
 	k := &Class{
 		File: &classfile.Class{Name: def.Name}, Loader: r.boot, Hidden: true, module: Of(r.object).module, pkg: packageOf(def.Name),
-		members: make(map[signature]int, len(def.Methods)), resolved: make([]atomic.Pointer[resolution], 1+len(links)),
+		resolved: make([]atomic.Pointer[resolution], 1+len(links)),
 	}
 	for i, link := range links {
 		k.resolved[1+i].Store(&resolution{link: link})
 	}
-	for i, m := range def.Methods {
-		k.members[signature{m.Name, m.Descriptor}] = i
+	for _, m := range def.Methods {
 		k.File.Methods = append(k.File.Methods, classfile.Member{Access: classfile.Access(m.Access), Name: m.Name, Descriptor: m.Descriptor})
 	}
+	k.methods = newMemberIndex(k.File.Methods)
 	def.Pool, def.Tables = pool{k}, k.tables
 	return k.define(t, def)
 }

@@ -15,12 +15,11 @@ const strictFinals = 53
 
 func (k *Class) describeMembers(def *vmiface.ClassDef) {
 	file := k.File
-	k.members = make(map[signature]int, len(file.Fields)+len(file.Methods))
+	k.fields, k.methods = newMemberIndex(file.Fields), newMemberIndex(file.Methods)
 	k.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
 	def.Fields, def.Methods = make([]vmiface.FieldDef, len(file.Fields)), make([]vmiface.MethodDef, len(file.Methods))
 	rewritten := k.rewrittenStatics()
 	for i, f := range file.Fields {
-		k.members[signature{f.Name, f.Descriptor}] = i
 		def.Fields[i] = vmiface.FieldDef{Name: f.Name, Descriptor: f.Descriptor, Kind: KindOf(f.Descriptor), Access: vmiface.Access(f.Access)}
 		if !rewritten[f.Name] {
 			def.Fields[i].Traits = k.fieldTraits(f) | k.annotatedTraits(&file.Fields[i])
@@ -30,7 +29,6 @@ func (k *Class) describeMembers(def *vmiface.ClassDef) {
 		k.adaptLibraryClass(def)
 	}
 	for i, m := range file.Methods {
-		k.members[signature{m.Name, m.Descriptor}] = i
 		def.Methods[i] = k.describeMethod(m, i)
 	}
 }
@@ -96,7 +94,7 @@ func (k *Class) rewrittenStatics() map[string]bool {
 func operand(code []byte) int { return int(code[1])<<8 | int(code[2]) }
 
 func (k *Class) describeMethod(m classfile.Member, index int) vmiface.MethodDef {
-	params, result, _ := bytecode.ParseMethod(m.Descriptor) // the parser has checked it
+	params, result, _ := bytecode.AppendParams(make([]string, 0, 16), m.Descriptor) // the parser has checked it
 	def := vmiface.MethodDef{
 		Name: m.Name, Descriptor: m.Descriptor, Access: vmiface.Access(m.Access), Result: KindOf(result),
 		Params: make([]vmiface.Kind, 0, len(params)+1),
