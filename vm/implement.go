@@ -183,6 +183,7 @@ func (impl *implementation) define(t *vmiface.Thread) (*vmiface.Class, error) {
 	if !impl.iface.Access().Has(vmiface.Public) {
 		name, in = impl.iface.Name()+"$Go", loader.Of(impl.iface).Loader
 	}
+	name += fmt.Sprint("$", impl.vm.implemented.Add(1))
 	b := classfile.NewBuilder(classfile.Final|classfile.Super|classfile.Synthetic, name, objectClass, impl.iface.Name())
 	for _, m := range impl.methods {
 		b.Method(classfile.Public|classfile.Native, m.method.Name(), m.method.Descriptor())
@@ -191,7 +192,7 @@ func (impl *implementation) define(t *vmiface.Thread) (*vmiface.Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	class, err := in.Define(t, loader.Definition{Data: data, Origin: name, Hidden: true})
+	class, err := in.Define(t, loader.Definition{Data: data, Origin: name})
 	if err != nil {
 		return nil, err
 	}

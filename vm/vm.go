@@ -40,6 +40,7 @@ type VM struct {
 	idle            threadPool
 	attached        attachments
 	implementations sync.Map     // from an implementationKey to its *implementation
+	implemented     atomic.Int32 // the number of classes defined for them
 	relieved        atomic.Int64 // the bytes allocated when relieveHeap last acted
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/classpath"
+	"github.com/jitvm/jitvm/internal/jdk"
 	"github.com/jitvm/jitvm/internal/jimage"
 	"github.com/jitvm/jitvm/vm"
 	"github.com/jitvm/jitvm/vmiface"
@@ -59,7 +60,7 @@ func (m *machine) classesOf(name string) ([]string, error) {
 	var path classpath.Path
 	defer path.Close()
 	path.Add(classpath.Host{}, name)
-	m.classPath = strings.Join(append([]string{name}, m.pathElements()...), string(filepath.ListSeparator))
+	m.classPath = append([]string{name}, m.pathElements()...)
 	return path.Classes()
 }
 
@@ -71,7 +72,18 @@ func (m *machine) classesOfModule(module string) (classes []string, err error) {
 	if home == "" {
 		return nil, fmt.Errorf("%s is no file, and a module needs a JDK: name one with -jdk", module)
 	}
-	image, err := jimage.Open(filepath.Join(home, "lib", "modules"))
+	found, err := jdk.Open(home)
+	if err != nil {
+		return nil, err
+	}
+	if classes, err = listModule(found, module); err == nil && len(classes) == 0 {
+		err = fmt.Errorf("%s is neither a file nor a module of the JDK in %s", module, home)
+	}
+	return classes, err
+}
+
+func listModule(home *jdk.Home, module string) (classes []string, err error) {
+	image, err := jimage.Open(home.Modules())
 	if err != nil {
 		return nil, err
 	}
@@ -80,9 +92,6 @@ func (m *machine) classesOfModule(module string) (classes []string, err error) {
 		if class, ok := strings.CutSuffix(entry, ".class"); ok && class != "module-info" {
 			classes = append(classes, strings.Clone(class))
 		}
-	}
-	if len(classes) == 0 {
-		return nil, fmt.Errorf("%s is neither a file nor a module of the JDK in %s", module, home)
 	}
 	slices.Sort(classes)
 	return classes, nil

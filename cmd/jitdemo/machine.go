@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -15,7 +16,7 @@ import (
 
 // A machine is the VM that a command's flags ask for.
 type machine struct {
-	classPath                  string
+	classPath                  []string
 	jdk                        string
 	mode                       vm.Mode
 	stress                     vm.Stress
@@ -35,7 +36,10 @@ var machineFlags []func(*flag.FlagSet, *machine)
 func newMachine(flags *flag.FlagSet) *machine {
 	m := &machine{}
 	for _, name := range []string{"cp", "classpath", "class-path"} {
-		flags.StringVar(&m.classPath, name, "", "`path` of directories, jars and dir/*, separated by colons (default $CLASSPATH or .)")
+		flags.Func(name, "`path` of directories, jars and dir/*, separated by colons (default $CLASSPATH or .)", func(text string) error {
+			m.classPath = filepath.SplitList(text)
+			return nil
+		})
 	}
 	flags.StringVar(&m.jdk, "jdk", "auto", "class library: a JDK's `directory`, none for the embedded core, or auto")
 	flags.Var(&m.mode, "mode", "`mode`: tiered, interp, or compiled to compile each method before it first runs")
@@ -45,7 +49,9 @@ func newMachine(flags *flag.FlagSet) *machine {
 	flags.Var(&m.stack, "Xss", "`size` of a thread's stack (default 4m)")
 	flags.Var(&m.codeCache, "code-cache", "largest `size` of all compiled code")
 	flags.DurationVar(&m.timeout, "timeout", 0, "stop after this `time`, such as 5s, with exit status 124")
-	flags.BoolVar(&m.assertions, "ea", false, "enable assertions")
+	for _, name := range []string{"ea", "enableassertions"} {
+		flags.BoolVar(&m.assertions, name, false, "enable assertions")
+	}
 	flags.BoolVar(&m.stats, "stats", false, "print figures at exit")
 	flags.BoolVar(&m.compile, "print-compilation", false, "print a line for each method that is compiled or deoptimized")
 	flags.Func("D", "system property, as in -D`key=value`", func(text string) error {
@@ -60,12 +66,10 @@ func newMachine(flags *flag.FlagSet) *machine {
 }
 
 func (m *machine) pathElements() []string {
-	for _, text := range []string{m.classPath, os.Getenv("CLASSPATH")} {
-		if text != "" {
-			return filepath.SplitList(text)
-		}
+	if len(m.classPath) > 0 {
+		return m.classPath
 	}
-	return []string{"."}
+	return filepath.SplitList(cmp.Or(os.Getenv("CLASSPATH"), "."))
 }
 
 func (m *machine) vmOptions() ([]vm.Option, error) {
@@ -90,16 +94,33 @@ func (m *machine) vmOptions() ([]vm.Option, error) {
 var errTimeout = errors.New("timed out")
 
 // run starts the VM and calls body, with a context that ends at -timeout.
-func (m *machine) run(body func(context.Context, *vm.VM) error) (err error) {
+func (m *machine) run(body func(context.Context, *vm.VM) error) error {
 	if m.timeout < 0 {
 		return usagef("-timeout %v is negative", m.timeout)
 	}
-	ctx := context.Background()
-	if m.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, m.timeout, fmt.Errorf("%w after %v", errTimeout, m.timeout))
-		defer cancel()
+	if m.timeout == 0 {
+		return m.runUntil(context.Background(), body)
 	}
+	ctx, cancel := context.WithTimeoutCause(context.Background(), m.timeout, fmt.Errorf("%w after %v", errTimeout, m.timeout))
+	defer cancel()
+	outcome := make(chan error, 1)
+	go func() { outcome <- m.runUntil(ctx, body) }()
+	select {
+	case err := <-outcome:
+		return err
+	case <-ctx.Done():
+	}
+	// A thread in C code, or one that writes to a full pipe, cannot be cancelled.
+	const grace = 2 * time.Second
+	select {
+	case err := <-outcome:
+		return err
+	case <-time.After(grace):
+		return context.Cause(ctx)
+	}
+}
+
+func (m *machine) runUntil(ctx context.Context, body func(context.Context, *vm.VM) error) (err error) {
 	options, err := m.vmOptions()
 	if err != nil {
 		return err

@@ -5,8 +5,15 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
 
+	"github.com/jitvm/jitvm/internal/classfile"
 	"github.com/jitvm/jitvm/internal/classpath"
+	"github.com/jitvm/jitvm/internal/jdk"
 	"github.com/jitvm/jitvm/vm"
 )
 
@@ -22,27 +29,121 @@ func setupRun(flags *flag.FlagSet) func([]string) error {
 	m := newMachine(flags)
 	jar := flags.String("jar", "", "run the Main-Class of this `jar`")
 	return func(args []string) error {
-		var class string
-		switch {
-		case *jar != "":
-			manifest, err := classpath.ReadManifest(classpath.Host{}, *jar)
-			if err != nil {
-				return err
-			}
-			if class, m.classPath = manifest.MainClass, *jar; class == "" {
-				return fmt.Errorf("%s: its manifest has no Main-Class", *jar)
-			}
-		case len(args) == 0:
-			return usagef("no class to run")
-		default:
-			class, args = args[0], args[1:]
+		home, err := findJDK(m.jdk)
+		if err != nil {
+			return err
+		}
+		class, args, err := m.program(home, *jar, args)
+		if err != nil {
+			return err
 		}
 		return m.run(func(ctx context.Context, v *vm.VM) error {
+			if home == "" { // a JDK's library handles signals itself
+				go exitOnSignal(ctx, v)
+			}
 			err := v.RunMain(ctx, class, args)
 			if _, ok := errors.AsType[*vm.Exception](err); ok {
 				return errReported
 			}
 			return err
 		})
+	}
+}
+
+// program returns the main class and its arguments, and adds to the class path what the operand implies.
+func (m *machine) program(home, jar string, args []string) (class string, _ []string, err error) {
+	if jar != "" {
+		class, err = m.mainOfJar(jar)
+		return class, args, err
+	}
+	if len(args) == 0 {
+		return "", nil, usagef("no class to run")
+	}
+	info, statErr := os.Stat(args[0])
+	switch name, isFile := args[0], statErr == nil && !info.IsDir(); {
+	case strings.HasSuffix(name, ".java") && !isFile:
+		return "", nil, fmt.Errorf("%s: no such file", name)
+	case strings.HasSuffix(name, ".java"):
+		class, err = sourceLauncher(home, name)
+		return class, args, err
+	case isFile && strings.HasSuffix(name, ".class"):
+		class, err = m.mainOfFile(name)
+	case isFile && strings.EqualFold(filepath.Ext(name), ".jar"):
+		class, err = m.mainOfJar(name)
+	default:
+		class = strings.TrimSuffix(name, ".class")
+	}
+	return class, args[1:], err
+}
+
+func (m *machine) mainOfJar(jar string) (string, error) {
+	manifest, err := classpath.ReadManifest(classpath.Host{}, jar)
+	if err != nil {
+		return "", err
+	}
+	if manifest.MainClass == "" {
+		return "", fmt.Errorf("%s: its manifest has no Main-Class; name the class: jitdemo run -cp %s CLASS", jar, jar)
+	}
+	m.classPath = []string{jar}
+	return manifest.MainClass, nil
+}
+
+// mainOfFile puts the directory above a class file's package on the class path.
+func (m *machine) mainOfFile(name string) (string, error) {
+	var folder classpath.Path
+	defer folder.Close()
+	folder.Add(classpath.Host{}, filepath.Dir(name))
+	found, err := folder.Find(filepath.Base(name))
+	if err != nil {
+		return "", err
+	}
+	file, err := classfile.Parse(found.Data)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	root, ok := strings.CutSuffix(filepath.ToSlash(path), "/"+file.Name+".class")
+	if !ok {
+		return "", fmt.Errorf("%s holds the class %s, so its path must end in %s.class", name, strings.ReplaceAll(file.Name, "/", "."), file.Name)
+	}
+	m.classPath = append([]string{root + "/"}, m.pathElements()...)
+	return strings.ReplaceAll(file.Name, "/", "."), nil
+}
+
+// sourceLauncher returns the JDK's own main class for running a source file.
+func sourceLauncher(home, name string) (string, error) {
+	if home == "" {
+		return "", fmt.Errorf("%s: running source needs a JDK: name one with -jdk or JAVA_HOME", name)
+	}
+	found, err := jdk.Open(home)
+	if err != nil {
+		return "", err
+	}
+	if compiler, err := listModule(found, "jdk.compiler"); err != nil || len(compiler) == 0 {
+		return "", errors.Join(err, fmt.Errorf("%s: running source needs a JDK, and %s has no compiler", name, home))
+	}
+	if found.Release >= 22 {
+		return "com.sun.tools.javac.launcher.SourceLauncher", nil
+	}
+	return "com.sun.tools.javac.launcher.Main", nil
+}
+
+// exitOnSignal runs the shutdown hooks at the first signal that would end the process. The next one does end it.
+func exitOnSignal(ctx context.Context, v *vm.VM) {
+	const killed = 128 // and the signal's number, by the shell's custom
+	received := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM} {
+		if !signal.Ignored(s) {
+			signal.Notify(received, s)
+		}
+	}
+	status := killed + int((<-received).(syscall.Signal))
+	signal.Stop(received)
+	if err := v.Exit(ctx, status); err != nil && ctx.Err() == nil {
+		fmt.Fprintf(os.Stderr, "jitdemo: the shutdown hooks did not run: %v\n", err)
+		os.Exit(status)
 	}
 }

@@ -16,6 +16,9 @@ func jars() []jar {
 			[]string{"--system", "none", "-source", "17", "-target", "17", "-XDstringConcat=inline"}},
 		{"programs", "testdata/programs", "testdata/programs.jar", application},
 		{"bench", "testdata/bench", "testdata/bench.jar", application},
+		{"embedding", "testdata/embedding", "testdata/embedding.jar", application},
+		{"launcher", "testdata/launcher", "testdata/launcher.jar", application},
+		{"embed", "examples/embed/java", "examples/embed/pricing.jar", application},
 		{"demo", "cmd/jitdemo/demo", "cmd/jitdemo/demo.jar", application},
 		{"progen", "internal/progen/support", "internal/progen/support.jar", []string{"--release", "17", "-XDstringConcat=inline"}},
 	}

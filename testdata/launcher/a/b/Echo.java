@@ -1,0 +1,36 @@
+package a.b;
+
+/** Shows what the launcher passed, or does what its first argument says. */
+public class Echo {
+    static class Helper {
+        static String join(String[] args) { return String.join("|", args); }
+    }
+
+    public static void main(String[] args) throws Exception {
+        switch (args.length == 0 ? "" : args[0]) {
+            case "property" -> System.out.println(System.getProperty(args[1]));
+            case "env" -> System.out.println(System.getenv(args[1]));
+            case "exit" -> System.exit(Integer.parseInt(args[1]));
+            case "assert" -> {
+                assert args.length == 0 : "asserted";
+            }
+            case "cat" -> {
+                for (int c; (c = System.in.read()) >= 0; ) System.out.write(c);
+                System.out.flush();
+            }
+            case "hook" -> {
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+                System.out.println("ready");
+                Thread.sleep(Long.parseLong(args[1]));
+            }
+            case "late" -> {
+                Thread main = Thread.currentThread();
+                new Thread(() -> {
+                    while (main.isAlive()) Thread.yield();
+                    System.out.println("after main");
+                }).start();
+            }
+            default -> System.out.println(Helper.join(args));
+        }
+    }
+}
