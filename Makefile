@@ -1,4 +1,43 @@
-.PHONY: generate check-generated
+export CGO_ENABLED ?= 0
+
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 freebsd/amd64
+FUZZTIME ?= 1m
+
+.PHONY: demo build test bench fuzz dist generate check-generated
+
+# Times built-in Java methods, interpreted and then compiled.
+demo:
+	go run ./cmd/jitdemo demo
+
+build:
+	go build -o bin/jitdemo ./cmd/jitdemo
+
+# The tag has the compiler check its work after every pass. A test that needs a JDK or gcc skips without it.
+test:
+	go test -tags jitcheck ./...
+
+# Needs a JDK, and gcc for the comparisons with cgo. Packages take turns, so that they do not disturb each other.
+bench:
+	CGO_ENABLED=1 go test -p 1 -run '^$$' -bench . -timeout 0 $$(go list ./... | grep -v /cmd/jitdemo)
+	go test -run '^$$' -bench Hello -benchtime 50x ./cmd/jitdemo
+	go test -run '^$$' -bench Programs -benchtime 1x -timeout 0 ./cmd/jitdemo
+
+# Runs every fuzz target for FUZZTIME.
+fuzz:
+	for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -tags jitcheck -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
+		done; \
+	done
+
+# Builds an archive of jitdemo and the documents for each platform, in dist.
+dist:
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		name=jitdemo-$${platform%/*}-$${platform#*/}; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/jitdemo && \
+		cp -R README.md docs dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; \
+	done
 
 # Rebuilds the committed jars from their Java sources. Needs JDK 17's javac.
 generate:

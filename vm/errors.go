@@ -73,6 +73,9 @@ func (v *VM) caught(t *vmiface.Thread, err error) error {
 	if err := t.Save(throwable); err != nil {
 		return err
 	}
+	if e := v.rethrown.Swap(nil); e != nil && e.Object.is(throwable) {
+		return e // or an exception would be described again for each callback that it passes
+	}
 	e, err := v.describe(t, throwable)
 	if err != nil {
 		return err
@@ -145,6 +148,7 @@ func (v *VM) throw(t *vmiface.Thread, cause error) error {
 	class, message := "java.lang.RuntimeException", cause.Error()
 	if e, ok := cause.(*Exception); ok { // a wrapped one has more to say
 		if throwable, err := e.Object.ref(v, t); err == nil && throwable != vmiface.Null && v.isThrowable(t, e.Object.class) {
+			v.rethrown.Store(e)
 			return t.Throw(throwable)
 		}
 		class, message = e.Class, e.Message

@@ -127,9 +127,6 @@ func TestStringsAndSlices(t *testing.T) {
 		assert.Equal(t, "[1, 2.5, true, x, null, [1, 2], [a]]", must(show(1, 2.5, true, "x", nil, []byte{1, 2}, []any{"a"})))
 		assert.Equal(t, "[]", must(show()))
 		assert.EqualError(t, failure(show(struct{}{})), "argument 1: cannot pass a struct {} as java.lang.Object")
-		endless := []any{nil}
-		endless[0] = endless
-		assert.ErrorContains(t, failure(show(endless)), "nested too deeply")
 
 		narrow, wide := []int32{3, 1, 2}, []int{3, 1, 2}
 		require.NoError(t, bind[func([]int32) error](t, v, "java.util.Arrays.sort")(narrow))
@@ -137,6 +134,12 @@ func TestStringsAndSlices(t *testing.T) {
 		assert.Equal(t, []int32{1, 2, 3}, narrow)
 		assert.Equal(t, []int{1, 2, 3}, wide)
 	})
+}
+
+func TestASliceThatContainsItself(t *testing.T) {
+	endless := []any{nil}
+	endless[0] = endless
+	assert.ErrorContains(t, failure(bind[func(any) (any, error)](t, newAPI(t), "p.Api.identity")(endless)), "nested too deeply")
 }
 
 func TestValuesOfGenericMethods(t *testing.T) {

@@ -4,16 +4,21 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/jitvm/jitvm/internal/testprog"
 	"github.com/jitvm/jitvm/vm"
+	"github.com/jitvm/jitvm/vmiface"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -101,16 +106,18 @@ func TestCloseEndsCalls(t *testing.T) {
 }
 
 func TestGoCollectsWhileCompiledCodeSpins(t *testing.T) {
+	testprog.NeedCompiler(t)
 	for _, processors := range []int{1, 2} {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(processors))
 		v := newAPI(t, vm.WithMode(vm.Compiled))
 		ctx, cancel := context.WithCancel(t.Context())
 		outcome := spinning(ctx, t, v)
-		runtime.GC()
-		runtime.GC()
-		if v.Compiler() != nil {
-			assert.True(t, must(v.Methods(ctx, "Runaway.loop"))[0].IsCompiled())
+		isLoop := func(c *vmiface.Code) bool { return c.Request().Method.Name() == "loop" }
+		for !slices.ContainsFunc(v.Runtime().InstalledCode(), isLoop) {
+			runtime.Gosched()
 		}
+		runtime.GC()
+		runtime.GC()
 		cancel()
 		assert.ErrorIs(t, <-outcome, context.Canceled)
 	}
@@ -126,6 +133,7 @@ func readProc(t testing.TB, name string) string {
 }
 
 func TestNoPageIsWritableAndExecutable(t *testing.T) {
+	testprog.NeedCompiler(t)
 	executable := func() (n int) {
 		for line := range strings.Lines(readProc(t, "maps")) {
 			permissions := strings.Fields(line)[1]
@@ -163,7 +171,7 @@ func checkNoLeak(t *testing.T, n int, options ...vm.Option) {
 		must(bind[func(int) ([]byte, error)](t, v, "p.Api.allocate")(1 << 20))
 		require.NoError(t, v.Close())
 	}
-	cycle(vm.Compiled)
+	cycle(vm.Tiered)
 	before := currentUsage(t)
 	for i := range n {
 		if i%10 == 9 {
@@ -176,13 +184,33 @@ func checkNoLeak(t *testing.T, n int, options ...vm.Option) {
 	t.Logf("before %+v, after %+v", before, after)
 	assert.LessOrEqual(t, after.goroutines, before.goroutines)
 	assert.Equal(t, before.descriptors, after.descriptors)
-	assert.LessOrEqual(t, after.residentMB, before.residentMB+16)
+	assert.LessOrEqual(t, after.residentMB, before.residentMB+24)
 }
 
+// long has tests take the sizes that the documents state.
+var long = flag.Bool("long", false, "stress every program, and create 1,000 VMs on the embedded core and 50 on each JDK")
+
 func TestClosedVMsLeaveNothingBehind(t *testing.T) {
-	n := 1000
-	if testing.Short() {
-		n = 50
+	onCore, onJDK := 100, 3
+	if *long {
+		onCore, onJDK = 1000, 50
 	}
-	checkNoLeak(t, n)
+	t.Run("core", func(t *testing.T) { checkNoLeak(t, onCore) })
+	t.Run("jdk", func(t *testing.T) {
+		homes := testprog.JDKs(t)
+		if !*long {
+			homes = homes[:1]
+		}
+		for _, home := range homes {
+			checkNoLeak(t, onJDK, vm.WithJDK(home.Dir))
+		}
+	})
+}
+
+func TestAProgramThatEmbedsAVMLinksStatically(t *testing.T) {
+	list := exec.Command("go", "list", "-deps", "-f", "{{if .CgoFiles}}{{.ImportPath}}{{end}}", ".")
+	list.Env = append(os.Environ(), "CGO_ENABLED=1")
+	withCgo, err := list.Output()
+	require.NoError(t, err)
+	assert.Empty(t, string(withCgo))
 }

@@ -83,8 +83,13 @@ func (o *Object) Same(other *Object) bool {
 	if o == nil || other == nil || o == other {
 		return o == other
 	}
-	a, b := o.handle.Load(), other.handle.Load()
-	return a != nil && b != nil && o.vm == other.vm && a.Ref() == b.Ref()
+	handle := other.handle.Load()
+	return handle != nil && o.vm == other.vm && o.is(handle.Ref())
+}
+
+func (o *Object) is(r vmiface.Ref) bool {
+	handle := o.handle.Load()
+	return handle != nil && handle.Ref() == r
 }
 
 // String returns what String.valueOf does, or else the class and what went wrong.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,8 +37,11 @@ func TestPrograms(t *testing.T) {
 	} {
 		for _, p := range suite.Programs {
 			t.Run(name+"/"+p.Name, func(t *testing.T) {
-				if name == "stress" && testing.Short() {
-					t.Skip("takes long")
+				if name != "interp" {
+					testprog.NeedCompiler(t)
+				}
+				if name == "stress" && !*long && !slices.Contains([]string{"ChangingBehaviour", "ExceptionFlow", "ThreadCoordination"}, p.Name) {
+					t.Skip("needs -long")
 				}
 				t.Parallel()
 				stats, log := runProgram(t, suite.Jar, p, options...)
@@ -61,10 +65,11 @@ func programNamed(t *testing.T, name string) (jar string, _ testprog.Program) {
 }
 
 func TestASmallCodeCacheEvicts(t *testing.T) {
-	const budget = 16 << 10
-	jar, p := programNamed(t, "LibraryStrings")
+	testprog.NeedCompiler(t)
+	const budget = 8 << 10
+	jar, p := programNamed(t, "RecordsAndLambdas")
 	stats, log := runProgram(t, jar, p, vm.WithMode(vm.Compiled), vm.WithCodeCache(budget))
-	assert.LessOrEqual(t, stats.Code.HighWater, budget)
+	assert.LessOrEqual(t, stats.Code.Used, budget)
 	assert.Contains(t, log, ": evicted")
 	assert.Zero(t, stats.Failed)
 }
@@ -74,6 +79,7 @@ type compilerFunc func(vmiface.Request) (*vmiface.Compilation, error)
 func (f compilerFunc) Compile(req vmiface.Request) (*vmiface.Compilation, error) { return f(req) }
 
 func TestACompilersFailureIsNotTheProgramsFailure(t *testing.T) {
+	testprog.NeedCompiler(t)
 	jar, p := programNamed(t, "Switches")
 	stats, log := runProgram(t, jar, p, vm.WithMode(vm.Compiled), vm.WithCompiler(compilerFunc(func(req vmiface.Request) (*vmiface.Compilation, error) {
 		if req.Method.Name() == "main" && !req.OSR {

@@ -56,9 +56,15 @@ func (v *VM) scopeOf(ctx context.Context) *scope {
 	return nil
 }
 
+// margin is the stack that a call leaves for describing its exception, which runs Java code.
+const margin = 16 << 10
+
 func (s *scope) reenter(body func(*vmiface.Thread) error) (err error) {
 	defer s.lent.Unlock()
 	t := s.thread
+	if !t.HasRoom(margin) {
+		return &Exception{Class: "java.lang.StackOverflowError"}
+	}
 	t.Unblock(func() {
 		defer t.Release(t.Mark())
 		err = s.vm.perform(t, func() error { return body(t) })

@@ -39,9 +39,10 @@ type VM struct {
 
 	idle            threadPool
 	attached        attachments
-	implementations sync.Map     // from an implementationKey to its *implementation
-	implemented     atomic.Int32 // the number of classes defined for them
-	relieved        atomic.Int64 // the bytes allocated when relieveHeap last acted
+	implementations sync.Map                  // from an implementationKey to its *implementation
+	implemented     atomic.Int32              // the number of classes defined for them
+	rethrown        atomic.Pointer[Exception] // the last that a callback returned
+	relieved        atomic.Int64              // the bytes allocated when relieveHeap last acted
 }
 
 // host is what the runtime stands under.

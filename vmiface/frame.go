@@ -109,3 +109,8 @@ func (t *Thread) ExitIn(f *Frame, object Ref) error {
 	}
 	return err
 }
+
+// HasRoom reports whether both of the thread's stacks have so many bytes left.
+func (t *Thread) HasRoom(bytes int) bool {
+	return t.stackTop.Add(bytes) <= t.stackLimit && mem.Addr(t.context.CallSP()).Add(-bytes) >= t.v.NativeStackLimit
+}

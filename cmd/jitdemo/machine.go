@@ -48,7 +48,12 @@ func newMachine(flags *flag.FlagSet) *machine {
 	flags.Var(new(size), "Xms", "`size` that java would start the heap with; it has no effect")
 	flags.Var(&m.stack, "Xss", "`size` of a thread's stack (default 4m)")
 	flags.Var(&m.codeCache, "code-cache", "largest `size` of all compiled code")
-	flags.DurationVar(&m.timeout, "timeout", 0, "stop after this `time`, such as 5s, with exit status 124")
+	flags.Func("timeout", "stop after this `time`, such as 5s, with exit status 124", func(text string) (err error) {
+		if m.timeout, err = time.ParseDuration(strings.TrimSpace(text)); err != nil || m.timeout < 0 {
+			return errors.New("a time is a number with a unit, such as 5s, 500ms or 2m")
+		}
+		return nil
+	})
 	for _, name := range []string{"ea", "enableassertions"} {
 		flags.BoolVar(&m.assertions, name, false, "enable assertions")
 	}
@@ -95,9 +100,6 @@ var errTimeout = errors.New("timed out")
 
 // run starts the VM and calls body, with a context that ends at -timeout.
 func (m *machine) run(body func(context.Context, *vm.VM) error) error {
-	if m.timeout < 0 {
-		return usagef("-timeout %v is negative", m.timeout)
-	}
 	if m.timeout == 0 {
 		return m.runUntil(context.Background(), body)
 	}

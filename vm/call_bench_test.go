@@ -1,0 +1,41 @@
+//go:build cgo
+
+package vm_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/jitvm/jitvm/internal/cgobench"
+	"github.com/jitvm/jitvm/vm"
+)
+
+// BenchmarkCall reports calls between Go and compiled Java as multiples of a cgo call too.
+func BenchmarkCall(b *testing.B) {
+	var cgo float64
+	measure := func(name string, call func()) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				call()
+			}
+			if each := float64(b.Elapsed()) / float64(b.N); name == "cgo" {
+				cgo = each
+			} else if cgo > 0 {
+				b.ReportMetric(each/cgo, "cgo-calls/op")
+			}
+		})
+	}
+	v, ctx := newAPI(b, vm.WithMode(vm.Compiled)), b.Context()
+	add := bind[func(int32, int32) (int32, error)](b, v, "p.Api.add")
+	addUntil := bind[func(context.Context, int32, int32) (int32, error)](b, v, "p.Api.add")
+	length := bind[func(string) (int, error)](b, v, "java.lang.String.length")
+	apply := bind[func(*vm.Object, int, int) (int, error)](b, v, "java.util.function.IntBinaryOperator.applyAsInt")
+	sum := must(v.Implement("java.util.function.IntBinaryOperator", func(x, y int) int { return x + y }))
+
+	measure("cgo", cgobench.Noop)
+	measure("add", func() { must(add(1, 2)) })
+	measure("add-with-context", func() { must(addUntil(ctx, 1, 2)) })
+	measure("string", func() { must(length("hello")) })
+	measure("there-and-back", func() { must(apply(sum, 1, 2)) })
+}
