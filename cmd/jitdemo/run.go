@@ -39,7 +39,7 @@ func setupRun(flags *flag.FlagSet) func([]string) error {
 		}
 		return m.run(func(ctx context.Context, v *vm.VM) error {
 			if home == "" { // a JDK's library handles signals itself
-				go exitOnSignal(ctx, v)
+				exitOnSignal(ctx, v)
 			}
 			err := v.RunMain(ctx, class, args)
 			if _, ok := errors.AsType[*vm.Exception](err); ok {
@@ -140,10 +140,12 @@ func exitOnSignal(ctx context.Context, v *vm.VM) {
 			signal.Notify(received, s)
 		}
 	}
-	status := killed + int((<-received).(syscall.Signal))
-	signal.Stop(received)
-	if err := v.Exit(ctx, status); err != nil && ctx.Err() == nil {
-		fmt.Fprintf(os.Stderr, "jitdemo: the shutdown hooks did not run: %v\n", err)
-		os.Exit(status)
-	}
+	go func() {
+		status := killed + int((<-received).(syscall.Signal))
+		signal.Stop(received)
+		if err := v.Exit(ctx, status); err != nil && ctx.Err() == nil {
+			fmt.Fprintf(os.Stderr, "jitdemo: the shutdown hooks did not run: %v\n", err)
+			os.Exit(status)
+		}
+	}()
 }
