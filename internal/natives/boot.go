@@ -51,6 +51,8 @@ func (l *Library) BootJDK(t *vmiface.Thread) (*loader.Loader, error) {
 		phase("initPhase1"),
 		// An initialiser that first ran with the stack or the heap full would fail for good.
 		initialize("java/lang/OutOfMemoryError", "java/lang/StackOverflowError"),
+		// From JDK 21 on, reflection waits for this to say that method handles work.
+		initialize("java/lang/invoke/MethodHandleNatives"),
 		l.bootModules,
 		phase("initPhase3"),
 		l.findSystemLoader,
