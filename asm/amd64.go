@@ -200,3 +200,5 @@ func (t amd64Target) fence(kind FenceKind) {
 		t.locked(x86.AADDL, constant(0), At(SP, -8))
 	}
 }
+
+func (t amd64Target) prefetch(m Mem) { t.op(x86.APREFETCHT1, t.mem(m), arg{}) }

@@ -23,6 +23,7 @@ const (
 	arm64LoadSignedHalf = 0x78c00000
 	arm64LoadVector     = 0x3cc00000
 	arm64StoreVector    = 0x3c800000
+	arm64Prefetch       = 0xf8800012 // pstl2keep
 
 	log2VectorSize = 4
 )
@@ -188,3 +189,5 @@ func (t arm64Target) atomic(op atomicOp, w Width, dst Reg, m Mem, v Reg) {
 }
 
 func (t arm64Target) fence(kind FenceKind) { t.emit(arm64.ADMB, constant(arm64Fences[kind]), arg{}) }
+
+func (t arm64Target) prefetch(m Mem) { t.access(arm64Prefetch, m, U64.log2Size()) }

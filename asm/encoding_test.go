@@ -55,6 +55,7 @@ var encodings = []struct {
 	{"mov 2³²-1", func(a *Assembler, _ Label) { a.Mov(W64, R0, Imm(math.MaxUint32)) }},
 	{"mov pattern", func(a *Assembler, _ Label) { a.Mov(W32, R0, Imm(0x55555555)) }},
 	{"mov 64 bits", func(a *Assembler, _ Label) { a.Mov(W64, R0, Imm(0x1234_0000_5678_9abc)) }},
+	{"prefetch", func(a *Assembler, _ Label) { a.Prefetch(At(R1, 256)); a.Prefetch(At(R1, 1<<16)) }},
 	{"load i8", func(a *Assembler, _ Label) { a.Load(I8, R0, At(R1, -1)) }},
 	{"load i16", func(a *Assembler, _ Label) { a.Load(I16, R0, element) }},
 	{"load i32", func(a *Assembler, _ Label) { a.Load(I32, R0, element) }},

@@ -86,3 +86,10 @@ func (a *Assembler) MovAddr(dst Reg, addr Addr) {
 		a.target.moveRelocated(dst, RelocAbsolute, uint64(addr))
 	}
 }
+
+// Prefetch starts to bring the memory at m into the second-level cache, to be written later. It never faults.
+func (a *Assembler) Prefetch(m Mem) {
+	if a.check("Prefetch").mem(m).ok() {
+		a.target.prefetch(m)
+	}
+}

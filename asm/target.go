@@ -40,6 +40,7 @@ type target interface {
 	compareAndSwap(w Width, m Mem, value Reg, fail Label)
 	atomic(op atomicOp, w Width, dst Reg, m Mem, v Reg)
 	fence(kind FenceKind)
+	prefetch(m Mem)
 
 	floatMove(dst, src FReg)
 	floatLoad(w Width, dst FReg, m Mem)

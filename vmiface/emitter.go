@@ -198,6 +198,7 @@ func (e *Emitter) claimCell(dst asm.Reg, buffer asm.Mem, c *Class, length asm.Op
 	field := func(offset int) asm.Mem { return asm.At(buffer.Base, int(buffer.Disp)+offset) }
 	e.Branch(asm.W64, asm.Above, asm.Tmp, field(layout.BufferLimit), slow)
 	e.Store(asm.U64, field(layout.BufferCursor), asm.Tmp)
+	e.Prefetch(asm.At(dst, heap.PrefetchDistance))
 	e.Store(asm.U64, asm.At(dst, layout.ObjectClass), asm.Imm(c.id))
 	if c.IsArray() {
 		e.Store(asm.U32, asm.At(dst, layout.ArrayLength), length)
