@@ -19,7 +19,7 @@ type campaign struct {
 	programs, batch, findings int
 	reference                 way
 	ways                      []way
-	dir, out                  string // for scratch files, and for findings
+	dir, bin, out             string // for scratch files, for builds, and for findings
 	log                       io.Writer
 
 	ran, compiled int
@@ -46,6 +46,7 @@ func (c *campaign) run() error {
 		}
 		if d == nil {
 			c.ran += len(batch)
+			fmt.Fprintf(c.log, "%d programs: no difference with %s\n", c.ran, w.name)
 			continue
 		}
 		found++

@@ -7,6 +7,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -19,9 +20,10 @@ func main() {
 	c := campaign{log: os.Stdout}
 	flag.IntVar(&c.programs, "programs", 1000, "the `number` of programs")
 	flag.Int64Var(&c.seed, "seed", 1, "the `seed` of the first program; the others follow")
-	flag.IntVar(&c.batch, "batch", 100, "the `number` of programs in one process")
+	flag.IntVar(&c.batch, "batch", 200, "the `number` of programs in one process")
 	flag.IntVar(&c.findings, "findings", 1, "stop after this `number` of differences")
 	flag.StringVar(&c.out, "out", "difftest.out", "the `directory` for a jar of each shrunk program")
+	flag.StringVar(&c.bin, "bin", "", "a `directory` that keeps jitdemo-amd64 and jitdemo-arm64 from run to run")
 	arch := flag.String("arch", runtime.GOARCH, "the `target` of the compiler; one that is not the host's runs under qemu")
 	only := flag.String("way", "", "run only the ways whose `name` has this in it")
 	hotSpot := flag.Bool("hotspot", false, "compare the interpreter with the java on the PATH instead")
@@ -37,7 +39,7 @@ func run(c *campaign, arch, only string, hotSpot bool) (err error) {
 		return err
 	}
 	defer os.RemoveAll(c.dir)
-	if c.reference, c.ways, err = buildWays(c.dir, arch); err != nil {
+	if c.reference, c.ways, err = buildWays(cmp.Or(c.bin, c.dir), arch); err != nil {
 		return err
 	}
 	if c.ways = slices.DeleteFunc(c.ways, func(w way) bool { return !w.matches(only) }); hotSpot {

@@ -29,7 +29,7 @@ var compiledFlags = []string{
 
 func (w way) matches(part string) bool { return strings.Contains(w.name+"$", part) }
 
-// buildWays builds jitdemo in dir, with the compiler's own checks. The reference is the host's interpreter.
+// buildWays builds jitdemo in dir, with the compiler's own checks, unless it is there. The reference is the host's interpreter.
 func buildWays(dir, arch string) (reference way, compiled []way, err error) {
 	output, err := exec.Command("go", "env", "GOHOSTARCH").Output()
 	if err != nil {
@@ -39,10 +39,8 @@ func buildWays(dir, arch string) (reference way, compiled []way, err error) {
 	commands := map[string][]string{}
 	for _, target := range slices.Compact([]string{host, arch}) {
 		binary := filepath.Join(dir, "jitdemo-"+target)
-		build := exec.Command("go", "build", "-tags", "jitcheck", "-o", binary, "github.com/jitvm/jitvm/cmd/jitdemo")
-		build.Env = append(os.Environ(), "GOARCH="+target, "CGO_ENABLED=0")
-		if output, err := build.CombinedOutput(); err != nil {
-			return way{}, nil, fmt.Errorf("building for %s: %w\n%s", target, err, output)
+		if err := build(binary, target); err != nil {
+			return way{}, nil, err
 		}
 		commands[target] = []string{binary, "run", "-jdk", "none", "-print-compilation"}
 	}
@@ -54,6 +52,18 @@ func buildWays(dir, arch string) (reference way, compiled []way, err error) {
 		compiled = append(compiled, way{flags, slices.Concat(commands[arch], strings.Fields(flags))})
 	}
 	return way{"-mode interp", slices.Concat(commands[host], []string{"-mode", "interp"})}, compiled, nil
+}
+
+func build(binary, arch string) error {
+	if _, err := os.Stat(binary); err == nil {
+		return nil
+	}
+	command := exec.Command("go", "build", "-tags", "jitcheck", "-o", binary, "github.com/jitvm/jitvm/cmd/jitdemo")
+	command.Env = append(os.Environ(), "GOARCH="+arch, "CGO_ENABLED=0")
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("building for %s: %w\n%s", arch, err, output)
+	}
+	return nil
 }
 
 // An outcome is what came of running a jar.
@@ -72,10 +82,11 @@ var (
 
 // run takes a process to be hung once it has used far more processor time than its programs could need.
 func (w way) run(jar string, programs int) outcome {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	defer cancel()
 	limited := fmt.Sprintf(`ulimit -t %d; exec "$@"`, 10+programs)
 	command := exec.CommandContext(ctx, "sh", slices.Concat([]string{"-c", limited, "sh"}, w.command, []string{"-cp", jar, progen.MainClass})...)
+	command.Env = append(os.Environ(), "GOGC=800")
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
 	err := command.Run()

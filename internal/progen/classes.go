@@ -33,6 +33,7 @@ type generator struct {
 
 	numberTypes  []typ // repeated by weight
 	elementTypes []typ
+	size         int // from 0, for most, to 2
 	pressure     int // the number of variables of each numeric type
 }
 
@@ -53,6 +54,9 @@ func newGenerator(p Program) *generator {
 	m := &method{generator: g, scope: scope{sequence: g.taste.fork(-1)}}
 	g.numberTypes = []typ{tInt, pick(m, tInt, tLong), pick(m, numbers...), pick(m, numbers...)}
 	g.elementTypes = []typ{pick(m, elements...), pick(m, elements...), pick(m, g.numberTypes...)}
+	if m.oneIn(4) {
+		g.size = pick(m, 1, 1, 1, 1, 2)
+	}
 	g.pressure = pick(m, 1, 2, 2, 3, 3, 4, 12)
 	for i, budget := range []int{helperBudget, helperBudget, leafBudget, leafBudget} {
 		helper := m.signature(fmt.Sprint("helper", i), budget)

@@ -36,6 +36,7 @@ type scope struct {
 type variable struct {
 	typ           typ
 	number, local int
+	written       bool
 }
 
 func (m *method) body() {
@@ -52,17 +53,17 @@ func (m *method) body() {
 		v := &m.variables[i]
 		v.local = m.temporary(v.typ).local
 		m.forVariable(*v, 0, func() { m.initial(v.typ) })
-		m.store(*v)
+		m.Local(v.typ.op(bytecode.Istore), v.local)
 	}
 	switch m.self.budget {
 	case testBudget:
-		m.statements(2 + m.below(5))
+		m.statements(1 + m.below(2+2*m.size))
 	case helperBudget:
 		m.node(m.recurse, func() {})
-		m.statements(1 + m.below(2))
+		m.statements(1 + m.below(1+m.size))
 	default:
 		m.nesting = maxNesting - 1
-		m.statements(m.below(3))
+		m.statements(m.below(2 + m.size))
 	}
 	for _, v := range slices.Concat(m.params, m.variables) {
 		m.forVariable(v, 1, func() { m.observe(v) })
@@ -81,7 +82,7 @@ func (m *method) forVariable(v variable, key int, emit func()) {
 // observe makes a variable's last value count, mostly without letting an object escape.
 func (m *method) observe(v variable) {
 	switch {
-	case m.self.budget != testBudget && !m.oneIn(3):
+	case !v.written && v.typ.isNumber(), m.self.budget != testBudget && !m.oneIn(3):
 	case v.typ.isNumber(), m.oneIn(4):
 		m.load(v)
 		m.mix(v.typ)
@@ -131,15 +132,34 @@ func (m *method) variable(t typ) variable {
 	if n >= count {
 		return params[n-count]
 	}
-	i := slices.IndexFunc(m.variables, func(v variable) bool { return v.typ == t && v.number == n })
+	i := slices.IndexFunc(m.variables, variable{typ: t, number: n}.is)
 	if i < 0 {
 		i, m.variables = len(m.variables), append(m.variables, variable{typ: t, number: n})
 	}
 	return m.variables[i]
 }
 
-func (m *method) load(v variable)  { m.Local(v.typ.op(bytecode.Iload), v.local) }
-func (m *method) store(v variable) { m.Local(v.typ.op(bytecode.Istore), v.local) }
+func (m *method) load(v variable) { m.Local(v.typ.op(bytecode.Iload), v.local) }
+
+func (m *method) store(v variable) {
+	m.noteWrite(v)
+	m.Local(v.typ.op(bytecode.Istore), v.local)
+}
+
+func (m *method) increment(v variable, by int16) {
+	m.noteWrite(v)
+	m.Iinc(v.local, by)
+}
+
+func (m *method) noteWrite(v variable) {
+	for _, list := range [][]variable{m.params, m.variables} {
+		if i := slices.IndexFunc(list, v.is); i >= 0 {
+			list[i].written = true
+		}
+	}
+}
+
+func (v variable) is(other variable) bool { return v.typ == other.typ && v.number == other.number }
 
 func (m *method) numberType() typ  { return pick(m, m.numberTypes...) }
 func (m *method) elementType() typ { return pick(m, m.elementTypes...) }

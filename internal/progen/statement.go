@@ -16,18 +16,18 @@ func (m *method) statements(n int) {
 }
 
 // block is the inside of a compound statement.
-func (m *method) block() { m.statements(1 + m.below(max(1, maxNesting+1-m.nesting))) }
+func (m *method) block() { m.statements(1 + m.below(max(1, maxNesting+m.size-m.nesting))) }
 
 func (m *method) statement() {
 	m.line++
 	m.Line(m.line).Op(bytecode.Nop)
 	m.depth = 0
 	m.nesting++
-	compound := max(0, maxNesting+1-m.nesting)
+	compound := max(0, maxNesting+min(m.size, 1)-m.nesting)
 	catching := when(!m.stacked, compound)
 	m.choose(
 		option{10, m.assign},
-		option{2, func() { m.Iinc(m.variable(tInt).local, pick[int16](m, 1, -1, 3, 200, -32768)) }},
+		option{2, func() { m.increment(m.variable(tInt), pick[int16](m, 1, -1, 3, 200, -32768)) }},
 		option{5, m.writeField},
 		option{5, m.writeElement},
 		option{2, func() { t := m.anyType(); m.value(t); m.mix(t) }},
@@ -222,6 +222,6 @@ func (m *method) handOverHand() {
 	m.store(second)
 	m.Op(bytecode.Monitorenter)
 	m.unlock(first)
-	m.Iinc(m.variable(tInt).local, 1)
+	m.increment(m.variable(tInt), 1)
 	m.unlock(second)
 }
