@@ -13,6 +13,7 @@ func init() {
 		"sun/nio/ch/FileChannelImpl":        {channelNatives, throwIO},
 		"sun/nio/ch/FileDispatcherImpl":     {channelNatives, throwIO},
 		"sun/nio/ch/UnixDispatcher":         {channelNatives, throwIO},
+		"sun/nio/ch/SocketDispatcher":       {channelNatives, throwIO}, // which release 25 uses for pipes
 		"sun/nio/ch/UnixFileDispatcherImpl": {channelNatives, throwIO},
 		"sun/nio/ch/FileKey":                {fileKeyNatives, throwIO},
 		"sun/nio/ch/IOUtil":                 {pipeNatives, throwIO},
