@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -73,6 +74,10 @@ func (d *disassembler) place(size, offset int) string {
 }
 
 func (d *disassembler) amd64(code []byte) {
+	if vzeroupper := []byte{0xc5, 0xf8, 0x77}; bytes.HasPrefix(code, vzeroupper) { // x86asm takes it for a byte longer
+		d.add(len(vzeroupper), "vzeroupper")
+		return
+	}
 	inst, err := x86asm.Decode(code, 64)
 	if err != nil || inst.Op == 0 || inst.Len > len(code) {
 		d.add(1, fmt.Sprintf(".byte %#02x", code[0]))

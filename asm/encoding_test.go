@@ -22,7 +22,7 @@ type variant struct {
 }
 
 var variants = []variant{
-	{"amd64", AMD64, amd64Features{avx: true, bmi1: true, bmi2: true, lzcnt: true}},
+	{"amd64", AMD64, amd64Features{avx: true, avx2: true, bmi1: true, bmi2: true, lzcnt: true}},
 	{"amd64-v2", AMD64, amd64Features{}},
 	{"arm64", ARM64, amd64Features{}},
 }

@@ -55,6 +55,14 @@ type target interface {
 	floatToInt(from, to Width, dst Reg, src FReg)
 	vectorLoad(dst FReg, m Mem)
 	vectorStore(m Mem, src FReg)
+
+	packedLoad(l Lane, t Type, dst FReg, m Mem)
+	packedStore(m Mem, src FReg)
+	packedFill(l Lane, dst FReg, src Reg)
+	packed(op PackedOp, l Lane, dst, x, y FReg)
+	packedShift(op PackedOp, l Lane, dst, x FReg, count int)
+	packedBranchAny(x FReg, l Label)
+	packedEnd()
 }
 
 type binaryOp uint8

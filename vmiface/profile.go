@@ -72,6 +72,8 @@ const (
 	TrapUnlinked
 	// TrapPredicate: a check that was moved in front of a loop failed.
 	TrapPredicate
+	// TrapLongLoop: a loop that had always been short would have run too long without a sync point.
+	TrapLongLoop
 )
 
 func (t Trap) String() string {
@@ -86,6 +88,8 @@ func (t Trap) String() string {
 		return "unlinked"
 	case TrapPredicate:
 		return "loop predicate"
+	case TrapLongLoop:
+		return "long loop"
 	}
 	return "trap"
 }

@@ -92,6 +92,8 @@ func (g *generator) step(s *regalloc.Step) {
 	case op == ssa.Param:
 		g.move(regalloc.Move{Value: s.Value, To: s.Dst, From: g.target.Passing(s.Value)[0]})
 	case op == ssa.Result:
+	case op == ssa.Vector:
+		g.vector(s)
 	case op >= ssa.Add && op <= ssa.Select:
 		g.compute(s)
 	case op >= ssa.Length && op <= ssa.AtomicAdd:

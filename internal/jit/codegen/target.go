@@ -102,6 +102,8 @@ func (t *Target) Needs(v *ssa.Value) (n regalloc.Needs) {
 		n.Early = true
 	case op == ssa.New:
 		n.Early = true
+	case op == ssa.Vector:
+		n.Temps, n.FTemps, n.Early = 1, uint8(v.Kernel.Regs), v.Type != ssa.Void
 	case op == ssa.Switch:
 		n.Temps = 1
 	}

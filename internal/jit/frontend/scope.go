@@ -191,8 +191,12 @@ func (b *builder) open(t *target) {
 	}
 	t.frame = b.frame.clone()
 	poll := b.poll(t.block.pc)
-	if poll.Flags = ssa.HeadsLoop; s.profile.Traps(t.block.pc)&vmiface.TrapPredicate == 0 {
+	traps := s.profile.Traps(t.block.pc)
+	if poll.Flags = ssa.HeadsLoop; traps&vmiface.TrapPredicate == 0 {
 		poll.Flags |= ssa.Speculate
+	}
+	if traps&vmiface.TrapLongLoop == 0 && s.hasRun() && !b.careful {
+		poll.Flags |= ssa.Brief
 	}
 }
 

@@ -18,6 +18,7 @@ type countedLoop struct {
 	cond    ssa.Cond
 	limit   *ssa.Value
 	stride  *ssa.Value
+	trips   float64 // expected
 	// The least and greatest that the counter is in the body, as longs in front of the loop.
 	low, high *ssa.Value
 }
@@ -26,6 +27,7 @@ func (l *countedLoop) upwards() bool { return l.cond == ssa.Lt || l.cond == ssa.
 
 // optimizeCountedLoops replaces a loop's range checks by checks of the first and last index in front of it, and its sync
 // point by one every few thousand iterations. Outer loops go first, for inner ones to know their counters' signs.
+// An innermost loop with a straight body is then vectorized, or else unrolled.
 func optimizeCountedLoops(f *ssa.Func) (changed bool) {
 	var innermost []*countedLoop
 	for _, l := range slices.Backward(f.Loops) {
@@ -43,7 +45,10 @@ func optimizeCountedLoops(f *ssa.Func) (changed bool) {
 		}
 	}
 	for _, l := range innermost {
-		l.stripMine()
+		end := l.dropPoll()
+		if body, straight := l.straightBody(); end != nil && straight && !l.vectorize(body, end) {
+			l.unroll(body, end)
+		}
 	}
 	return changed
 }
@@ -68,6 +73,7 @@ func countLoop(loop *ssa.Loop) *countedLoop {
 			l.tested, l.limit, l.cond = l.limit, l.tested, l.cond.Swap()
 		}
 		if l.counter, l.ahead = l.tested.Offset(); loop.Invariant(l.limit) && l.findStride() {
+			l.trips = loop.Header.Frequency / max(e.pre.Frequency, math.SmallestNonzeroFloat32)
 			return l
 		}
 	}

@@ -15,6 +15,8 @@ type loopEntry struct {
 	*ssa.Loop
 	pre  *ssa.Block
 	poll *ssa.Value // first in the header, so its state has nothing of an iteration done
+	// entry is in no block. It gets the state on the way in, for the guards to share.
+	entry *ssa.Value
 }
 
 func entryOf(l *ssa.Loop) (e loopEntry, ok bool) {
@@ -22,7 +24,7 @@ func entryOf(l *ssa.Loop) (e loopEntry, ok bool) {
 	if len(values) == 0 || values[0].Op != ssa.Poll {
 		return e, false
 	}
-	e = loopEntry{l, l.Preheader(), values[0]}
+	e = loopEntry{l, l.Preheader(), values[0], new(ssa.Value)}
 	return e, e.pre != nil
 }
 
@@ -39,15 +41,14 @@ func (e loopEntry) initial(v *ssa.Value) *ssa.Value {
 }
 
 // predicate appends a guard that has the interpreter run the loop.
-func (e loopEntry) predicate(guard *ssa.Value) {
-	guard.Aux, guard.State, guard.Objects = int64(vmiface.TrapPredicate), e.poll.State.Substitute(e.initial), nil
-	for _, object := range e.poll.Objects {
-		object.Fields = slices.Clone(object.Fields)
-		for i := range object.Fields {
-			object.Fields[i].Value = e.initial(object.Fields[i].Value)
-		}
-		guard.Objects = append(guard.Objects, object)
+func (e loopEntry) predicate(guard *ssa.Value) { e.guard(guard, vmiface.TrapPredicate) }
+
+func (e loopEntry) guard(guard *ssa.Value, trap vmiface.Trap) {
+	if e.entry.State == nil {
+		e.entry.State, e.entry.Objects = e.poll.State, e.poll.Objects
+		e.entry.Substitute(e.initial)
 	}
+	guard.Aux, guard.State, guard.Objects = int64(trap), e.entry.State, e.entry.Objects
 	e.pre.Append(guard)
 }
 

@@ -27,6 +27,8 @@ func (e *effects) add(v *ssa.Value) {
 		}
 	case ssa.StoreElem:
 		e.elements |= 1 << v.Kind
+	case ssa.Vector:
+		e.elements = ^uint16(0)
 	case ssa.Fence: // after which other threads' writes must be seen
 		e.all = e.all || asm.FenceKind(v.Aux) == asm.Acquire || asm.FenceKind(v.Aux) == asm.Full
 	case ssa.Call, ssa.StoreAny, ssa.CompareAndSwap, ssa.AtomicSwap, ssa.AtomicAdd:
@@ -126,6 +128,11 @@ func (m *memory) apply(v *ssa.Value) {
 	if !v.Has(ssa.Volatile) {
 		m.cells = append(m.cells, v)
 	}
+}
+
+// mayShareElements reports whether two accesses to elements may be to one array.
+func mayShareElements(a, b *ssa.Value) bool {
+	return a.Kind == b.Kind && ssa.MayAlias(a.Args[0], b.Args[0])
 }
 
 func mayOverlap(a, b *ssa.Value) bool {

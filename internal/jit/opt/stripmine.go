@@ -2,22 +2,23 @@ package opt
 
 import (
 	"math"
-	"slices"
 
 	"github.com/jitvm/jitvm/internal/jit/ssa"
+	"github.com/jitvm/jitvm/vmiface"
 )
 
-// stripLength is the number of iterations between sync points.
-const stripLength = 4096
+const (
+	// stripLength is the number of iterations between sync points.
+	stripLength = 8192
+	// fewTrips is the average number of iterations up to which a loop is expected never to need a second strip.
+	fewTrips = 64
+)
 
-// stripMine takes the sync point out of the iterations. The header compares the counter with the end of a strip instead
-// of the limit; a second, rare back edge polls and starts the next strip:
-//
-//	header: end = phi(...); if counter < end goto body
-//	check:  if counter >= limit goto exit
-//	again:  poll; end = min(limit, counter + strip); goto header
-func (l *countedLoop) stripMine() {
+// dropPoll takes the sync point out of the iterations of an innermost loop. It returns what the loop's test then compares
+// with, or nil if the sync point stays.
+func (l *countedLoop) dropPoll() (end *ssa.Value) {
 	header, f := l.Header, l.pre.Func
+	f.Origin = l.poll.Origin
 	strip := int64(stripLength * 16)
 	if l.stride.Op == ssa.Const {
 		strip = min(stripLength*max(l.stride.Aux, -l.stride.Aux), 1<<30)
@@ -26,61 +27,94 @@ func (l *countedLoop) stripMine() {
 		for v := range b.Each {
 			// Nothing bounds the time that these take, and beside them a poll costs little.
 			if v.Op.IsCall() && b.Frequency > header.Frequency/100 || v.Op == ssa.NewArray {
-				return
+				return nil
 			}
 		}
 	}
-	if ssa.Bounds(l.high).Hi-ssa.Bounds(l.low).Lo <= strip {
-		header.Values = header.Values[1:]
-		return
-	}
-	// The header runs once more for each strip.
-	var e effects
-	for _, v := range header.Values[1:] {
-		if e.add(v); v.Op.MayCollect() {
-			return
+	switch {
+	case ssa.Bounds(l.high).Hi-ssa.Bounds(l.low).Lo <= strip:
+		end = l.limit
+	case l.trips <= fewTrips && l.poll.Has(ssa.Brief):
+		l.guard(f.NewTest(ssa.Guard, ssa.Void, ssa.Lt, l.pre.Op(ssa.Sub, ssa.Long, l.high, l.low), f.Const(ssa.Long, strip)), vmiface.TrapLongLoop)
+		end = l.limit
+	case l.test.Block == header && repeatable(header.Values[1:]):
+		if !l.upwards() {
+			strip = -strip
 		}
+		end = l.stripMine(strip)
+	default:
+		return nil
 	}
-	if l.test.Block != header || e.all || e.elements != 0 || e.fields != nil {
-		return
-	}
-	if !l.upwards() {
-		strip = -strip
-	}
-	f.Origin = l.poll.Origin
 	header.Values = header.Values[1:]
-	end := header.NewPhi(ssa.Int)
-	for _, pred := range header.Preds {
-		if pred == l.pre {
-			end.Args = append(end.Args, l.stripEnd(pred, pred.OpConst(ssa.Add, l.initial(l.counter), l.ahead), strip))
-		} else {
-			end.Args = append(end.Args, end)
+	return end
+}
+
+// repeatable reports whether running some values twice does no more than running them once.
+func repeatable(values []*ssa.Value) bool {
+	var e effects
+	for _, v := range values {
+		if e.add(v); v.Op.MayCollect() {
+			return false
 		}
 	}
+	return !e.all && e.elements == 0 && e.fields == nil
+}
 
-	exit := header.Succs[1-slices.Index(header.Succs, l.body)]
-	check, again := f.NewBlock(), f.NewBlock()
-	check.Chance, again.Chance, exit.Chance = exit.Chance, 0.001, 0.999
-	header.Redirect(f.NewTest(ssa.If, ssa.Void, l.cond, l.tested, end), l.body, check)
-	check.Finish(f.NewTest(ssa.If, ssa.Void, l.cond, l.tested, l.limit), again, exit)
+// stripMine puts a loop around the loop, which becomes its preheader and has its sync point:
+//
+//	outer:  end = min(limit, counter + strip)
+//	header: if counter < end goto body
+//	check:  if counter >= limit goto exit
+//	again:  poll; goto outer
+func (l *countedLoop) stripMine(strip int64) (end *ssa.Value) {
+	header, f := l.Header, l.pre.Func
+	outer, check, again := f.NewBlock(), f.NewBlock(), f.NewBlock()
+	copies := l.enterThrough(outer, outer)
 	again.Append(l.poll)
-	next := l.stripEnd(again, l.tested, strip)
-	again.Goto(header)
-	for _, phi := range header.Phis {
-		phi.Args = append(phi.Args, phi)
+	again.Goto(outer)
+	for i, phi := range header.Phis {
+		copies[i].Close(phi)
 	}
-	end.Args[len(end.Args)-1] = next
+	end = l.stripEnd(outer.OpConst(ssa.Add, l.initial(l.counter), l.ahead), strip)
+
+	exit := header.Succs[1-header.SuccIndex(l.body)]
+	check.Chance, again.Chance, exit.Chance = exit.Chance, 0.001, 0.999
+	l.test = f.NewTest(ssa.If, ssa.Void, l.cond, l.tested, end)
+	header.Redirect(l.test, l.body, check)
+	check.Finish(f.NewTest(ssa.If, ssa.Void, l.cond, l.tested, l.limit), again, exit)
+	return end
+}
+
+// enterThrough leads the way into the loop to first, and on from last, which becomes the preheader. It gives first a copy of
+// each of the header's phis, which the loop then starts with, and which the caller closes.
+func (e *loopEntry) enterThrough(first, last *ssa.Block) (copies []*ssa.Value) {
+	way := e.Header.PredIndex(e.pre)
+	for _, phi := range e.Header.Phis {
+		own := first.NewPhi(phi.Type, phi.Args[way])
+		own.Class, own.Flags = phi.Class, phi.Flags|ssa.Open
+		phi.Args[way], copies = own, append(copies, own)
+	}
+	e.pre.Succs[0], first.Preds = first, append(first.Preds, e.pre)
+	last.End, last.Succs = last.Func.NewValue(ssa.Goto, ssa.Void), []*ssa.Block{e.Header}
+	last.End.Block, e.Header.Preds[way], e.pre = last, last, last
+	return copies
 }
 
 // stripEnd returns from + strip or the limit, whichever comes first.
-func (l *countedLoop) stripEnd(b *ssa.Block, from *ssa.Value, strip int64) *ssa.Value {
-	end := b.OpConst(ssa.Add, from, strip)
-	if r := ssa.Bounds(from); r.Hi+strip > math.MaxInt32 || r.Lo+strip < math.MinInt32 {
-		wrapped := ssa.Lt
-		if strip < 0 {
-			wrapped = ssa.Gt
-		}
-		end = b.Select(wrapped, end, from, l.limit, end)
+func (l *countedLoop) stripEnd(from *ssa.Value, strip int64) *ssa.Value {
+	end := l.addWithin(from, strip, l.limit)
+	return l.pre.Select(l.cond, end, l.limit, end, l.limit)
+}
+
+// addWithin returns x + c in front of the loop, or instead if that wraps around.
+func (l *countedLoop) addWithin(x *ssa.Value, c int64, instead *ssa.Value) *ssa.Value {
+	sum := l.pre.OpConst(ssa.Add, x, c)
+	if r := ssa.Bounds(x); r.Hi+c <= math.MaxInt32 && r.Lo+c >= math.MinInt32 {
+		return sum
 	}
-	return b.Select(l.cond, end, l.limit, end, l.limit)
+	wrapped := ssa.Lt
+	if c < 0 {
+		wrapped = ssa.Gt
+	}
+	return l.pre.Select(wrapped, sum, x, instead, sum)
 }

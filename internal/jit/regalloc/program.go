@@ -114,6 +114,9 @@ func Regs(regs ...asm.Reg) (s RegSet) {
 // Lowest returns the first register of the set, general ones coming first.
 func (s RegSet) Lowest() Loc { return reg(bits.TrailingZeros64(uint64(s))).loc() }
 
+// All yields the registers in order.
+func (s RegSet) All(yield func(Loc) bool) { s.each(func(r reg) bool { return yield(r.loc()) }) }
+
 func (r reg) set() RegSet       { return 1 << r }
 func (s RegSet) has(r reg) bool { return s&r.set() != 0 }
 func (s RegSet) count() int     { return bits.OnesCount64(uint64(s)) }

@@ -92,6 +92,16 @@ func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	return v
 }
 
+// Clone makes a value like v that is in no block yet.
+func (f *Func) Clone(v *Value) *Value {
+	clone := f.NewValue(v.Op, v.Type)
+	id := clone.ID
+	*clone = *v
+	clone.ID, clone.Block = id, nil
+	clone.SetArgs(v.Args...)
+	return clone
+}
+
 // NewTest makes an operation with a condition.
 func (f *Func) NewTest(op Op, t Type, cond Cond, args ...*Value) *Value {
 	v := f.NewValue(op, t, args...)
@@ -246,6 +256,9 @@ func (b *Block) Branch(test *Value, chance float64) (yes, no *Block) {
 
 // PredIndex returns the position of pred among the predecessors, and so of its argument in each phi.
 func (b *Block) PredIndex(pred *Block) int { return slices.Index(b.Preds, pred) }
+
+// SuccIndex returns the position of succ among the successors.
+func (b *Block) SuccIndex(succ *Block) int { return slices.Index(b.Succs, succ) }
 
 // RemovePred removes an incoming edge, with its phi arguments.
 func (b *Block) RemovePred(pred *Block) {

@@ -107,6 +107,8 @@ const (
 	AtomicSwap     // (base, offset, value): the old value
 	AtomicAdd      // (base, offset, value): the old value
 
+	Vector // (from, to, arguments of Kernel...): several iterations of a loop at a time
+
 	New         // an instance of Class
 	NewArray    // (length) of the array class Class
 	Guard       // (x, y): deoptimizes unless Cond holds; Aux is the vmiface.Trap
@@ -163,6 +165,8 @@ var ops = [...]struct {
 	LoadElem: {"loadelem", removable | pinned}, StoreElem: {"storeelem", 0}, Fence: {"fence", 0},
 	LoadAny: {"loadany", removable | pinned}, StoreAny: {"storeany", 0}, CompareAndSwap: {"cas", 0},
 	AtomicSwap: {"atomicswap", 0}, AtomicAdd: {"atomicadd", 0},
+
+	Vector: {"vector", 0},
 
 	New: {"new", removable | mayCollect}, NewArray: {"newarray", mayCollect}, Guard: {"guard", tests},
 	Poll: {"poll", mayCollect}, Call: {"call", mayCollect}, CallRoutine: {"callroutine", mayCollect},

@@ -127,6 +127,8 @@ func (p *printer) detail(v *Value) {
 		}
 	case New, NewArray:
 		p.printf(" %v", v.Class)
+	case Vector:
+		p.printf(" %v", v.Kernel)
 	case Call:
 		p.printf(" %v", v.Method)
 	case CallRoutine:

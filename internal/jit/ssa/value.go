@@ -5,7 +5,11 @@
 // end its block, because failing leaves the compiled code for good. [Func.Check] lists the invariants.
 package ssa
 
-import "github.com/jitvm/jitvm/vmiface"
+import (
+	"slices"
+
+	"github.com/jitvm/jitvm/vmiface"
+)
 
 // An ID numbers the values of a function densely.
 type ID int32
@@ -27,6 +31,7 @@ type Value struct {
 	Class  *vmiface.Class
 	Field  *vmiface.Field
 	Method *vmiface.Method
+	Kernel *Kernel
 
 	// State is where the interpreter takes over. Objects has the contents of the Virtual values that it reaches.
 	State   *State
@@ -49,6 +54,7 @@ const (
 	Unsigned          // the byte is loaded without its sign
 	HeadsLoop         // the Poll is there for a back edge, not for the entry
 	Speculate         // checks may move in front of the loop that this Poll heads
+	Brief             // the loop that this Poll heads has never been found to run long
 	Returns           // after this call the interpreter goes on past the instruction, instead of executing it
 	Open              // the phi has more arguments to come
 	Bytes             // the array is of bytes, not booleans
@@ -124,8 +130,26 @@ func (s *State) Substitute(mapping func(*Value) *Value) *State {
 	return result
 }
 
+// Substitute maps the values that v uses. It shares with no other value what it changes.
+func (v *Value) Substitute(mapping func(*Value) *Value) {
+	for i, arg := range v.Args {
+		v.Args[i] = mapping(arg)
+	}
+	v.State, v.Objects = v.State.Substitute(mapping), slices.Clone(v.Objects)
+	for i := range v.Objects {
+		fields := slices.Clone(v.Objects[i].Fields)
+		for j := range fields {
+			fields[j].Value = mapping(fields[j].Value)
+		}
+		v.Objects[i].Fields = fields
+	}
+}
+
 // SetArgs replaces the arguments.
 func (v *Value) SetArgs(args ...*Value) { v.Args = append(v.args[:0], args...) }
+
+// Close gives an Open phi its last argument.
+func (v *Value) Close(last *Value) { v.Args, v.Flags = append(v.Args, last), v.Flags&^Open }
 
 // Replace makes all uses of v mean by.
 func (v *Value) Replace(by *Value) {
