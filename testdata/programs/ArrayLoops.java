@@ -125,7 +125,7 @@ public class ArrayLoops {
         clamp(x.i, -1 << 30, 12345);
         inflate(x.b, x.c);
         fillBytes(x.b, 0, at, 0xf3);
-        fillFlags(x.z, gap, at);
+        fillFlags(x.z, gap, at - 1);
         fillLongs(x.l, at, -n);
         h = h * 31 + skip(x.b, (byte) 0xf3) + 3L * skip(x.b, 0xf3);
         for (int k = 0; k < n; k++) x.s[k] = (short) (x.c2[k] = (char) (k == at ? 0x8001 : k & 0x7fff));
