@@ -103,6 +103,11 @@ type Object struct {
 	Class  *Class
 	Length int
 	Fields []FieldValue
+	// Locks are its places among the monitors of the site's frames, oldest first. The code has not entered these.
+	Locks []int
+	// Shared may be a lasting array of instances whose one field, an integer, goes up by one from each to the next. If one
+	// of them has the object's value, it stands in for a new object.
+	Shared Ref
 }
 
 // A FieldValue says where the value of a field or element of an Object is.
@@ -135,6 +140,15 @@ const (
 func (s *FrameState) monitors() (n int) {
 	for ; s != nil; s = s.Caller {
 		n += s.Monitors
+	}
+	return n
+}
+
+// enteredMonitors returns how many of the state's monitors the code really holds.
+func (s *Site) enteredMonitors() int {
+	n := s.State.monitors()
+	for _, object := range s.Objects {
+		n -= len(object.Locks)
 	}
 	return n
 }

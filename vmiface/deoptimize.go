@@ -1,6 +1,8 @@
 package vmiface
 
 import (
+	"slices"
+
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/stubs"
@@ -26,21 +28,21 @@ func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Res
 	state := f.site.State
 	f.code.noteDeoptimization(state.Position, trap)
 	if t.stackTop.Add(state.frameSizes()) > t.stackEnd {
-		t.releaseMonitors(state.monitors())
+		t.releaseMonitors(f.site.enteredMonitors())
 		t.dropFrame(f)
 		return t.unwind(t.Raise(Fault{Kind: StackOverflow}))
 	}
 	base := mem.At[Frame](t.stackTop)
-	held := t.heldMonitors()
 	r := rebuilding{Thread: t, from: f}
 	r.readObjects()
-	r.pushFrames(state, held[len(held)-state.monitors():])
+	r.pushFrames(state)
 	t.dropFrame(f)
 	if err := r.allocateObjects(how); err != nil {
-		t.releaseMonitors(state.monitors())
+		t.releaseMonitors(f.site.enteredMonitors())
 		t.v.Frame, t.v.SavedRefsIndex, t.stackTop = base.v.Caller, base.v.OldIndex, mem.Of(base)
 		return t.unwind(err)
 	}
+	r.noteSyncObjects(state)
 
 	// Going on in the interpreter that entered the loop keeps the stack level, however often a loop changes hands.
 	if act := t.activation(); act.osr && act.exit == act.base {
@@ -84,23 +86,29 @@ func (r *rebuilding) readObjects() {
 	}
 }
 
-// pushFrames pushes the frames of a state, oldest first. held are their monitors.
-func (r *rebuilding) pushFrames(state *FrameState, held []Ref) {
-	own := len(held) - state.Monitors
+// pushFrames pushes the frames of a state, oldest first.
+func (r *rebuilding) pushFrames(state *FrameState) {
 	if state.Caller != nil {
-		r.pushFrames(state.Caller, held[:own])
+		r.pushFrames(state.Caller)
 	}
 	frame := r.pushFrame(state.Method)
 	frame.SetPC(state.PC)
 	frame.v.SyncCount = uint32(state.Monitors)
-	if state.Monitors > 0 {
-		frame.v.SyncObject = mem.Addr(held[own])
-	}
 	slots := frame.Slots()
 	clear(slots)
 	for _, slot := range state.Slots {
 		if slots[slot.Slot] = r.read(slot.Location); slot.Place == InObjects {
 			r.waiting = append(r.waiting, waitingSlot{&slots[slot.Slot], slot.Index})
+		}
+	}
+}
+
+// noteSyncObjects gives each new frame the first of its monitors.
+func (r *rebuilding) noteSyncObjects(state *FrameState) {
+	held := r.heldMonitors()
+	for frame := r.Frame(); state != nil; frame, state = frame.Caller(), state.Caller {
+		if first := len(held) - state.Monitors; state.Monitors > 0 {
+			frame.v.SyncObject, held = mem.Addr(held[first]), held[:first]
 		}
 	}
 }
@@ -127,11 +135,14 @@ func (r *rebuilding) allocateObjects(how Resumption) error {
 		}
 	}
 	objects := make([]Ref, len(site.Objects))
+	r.eachField(func(object int, field FieldValue, value Value) {
+		objects[object] = sharedBox(site.Objects[object].Shared, field, value)
+	})
 	for i, object := range site.Objects {
 		var err error
 		if object.Class.IsArray() {
 			objects[i], err = r.NewArray(object.Class, object.Length)
-		} else {
+		} else if objects[i] == Null {
 			objects[i], err = r.New(object.Class)
 		}
 		if err != nil {
@@ -148,6 +159,45 @@ func (r *rebuilding) allocateObjects(how Resumption) error {
 		*w.slot = objects[w.object].Value()
 	}
 	r.v.PendingException = mem.Addr(kept[0])
+	return r.lockObjects(objects)
+}
+
+// sharedBox returns the element of an Object's Shared array that holds a value, or Null.
+func sharedBox(shared Ref, field FieldValue, value Value) Ref {
+	if shared == Null {
+		return Null
+	}
+	element := func(i int) Ref { return shared.Load(Reference, Reference.ElementOffset(i)).Ref() }
+	index := uint64(value - element(0).Load(field.Kind, int(field.Offset)))
+	if field.Kind != Long {
+		index = uint64(uint32(index))
+	}
+	if index >= uint64(shared.Length()) {
+		return Null
+	}
+	return element(int(index))
+}
+
+// lockObjects enters the monitors that the code did without, and puts each in its place among those that are held.
+func (r *rebuilding) lockObjects(objects []Ref) error {
+	site := r.from.site
+	all, first := make([]Ref, site.State.monitors()), len(r.heldMonitors())-site.enteredMonitors()
+	entered := slices.Clone(r.heldMonitors()[first:])
+	for i, object := range site.Objects {
+		for _, place := range object.Locks {
+			if err := r.Enter(objects[i]); err != nil {
+				r.releaseMonitors(len(r.heldMonitors()) - first - len(entered))
+				return err
+			}
+			all[place] = objects[i]
+		}
+	}
+	for i := range all {
+		if all[i] == Null {
+			all[i], entered = entered[0], entered[1:]
+		}
+	}
+	copy(r.heldMonitors()[first:], all)
 	return nil
 }
 

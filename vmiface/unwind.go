@@ -31,7 +31,7 @@ func (t *Thread) abandon(f *walkedFrame) {
 		t.releaseMonitors(f.record.Monitors())
 		t.v.Frame, t.v.SavedRefsIndex = f.record.v.Caller, f.record.v.OldIndex
 	} else if f.site != nil {
-		t.releaseMonitors(f.site.State.monitors())
+		t.releaseMonitors(f.site.enteredMonitors())
 	}
 	t.dropFrame(f)
 }

@@ -29,7 +29,13 @@ func (g *generator) site(s *regalloc.Step) *vmiface.CallSite {
 		for i, field := range object.Fields {
 			fields[i] = vmiface.FieldValue{Offset: field.Offset, Kind: field.Kind, Location: d.locate(field.Value)}
 		}
-		site.Objects = append(site.Objects, vmiface.Object{Class: object.Identity.Class, Length: int(object.Identity.Aux), Fields: fields})
+		made := vmiface.Object{Class: object.Identity.Class, Fields: fields, Locks: object.Locks}
+		if made.Class.IsArray() {
+			made.Length = int(object.Identity.Aux)
+		} else {
+			made.Shared = vmiface.Ref(object.Identity.Aux)
+		}
+		site.Objects = append(site.Objects, made)
 	}
 	return site
 }

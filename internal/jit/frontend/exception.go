@@ -150,7 +150,9 @@ func (b *builder) returnFromScope(result *ssa.Value) {
 		return
 	}
 	if s.Name() == "<init>" && hasFinalField(s.Class()) {
-		b.fence(asm.StoreStore)
+		if fence := b.fence(asm.StoreStore); s.caller != nil {
+			fence.SetArgs(s.receiver)
+		}
 	}
 	if b.unlock(s); s.caller != nil {
 		b.collect(&s.returns, result)

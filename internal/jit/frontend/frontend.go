@@ -118,7 +118,9 @@ func (b *builder) enterMethod(args []*ssa.Value) {
 		b.frame.slots[slot] = args[i]
 		slot += kind.Slots()
 	}
-	b.begin(&s.instrs[0])
+	if b.begin(&s.instrs[0]); !s.Access().Has(vmiface.Static) {
+		s.receiver = args[0]
+	}
 	if s.Access().Has(vmiface.Synchronized) {
 		if s.lock = b.Object(s.Class().Mirror()); !s.Access().Has(vmiface.Static) {
 			s.lock = args[0]

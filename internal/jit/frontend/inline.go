@@ -126,5 +126,5 @@ func (b *builder) inline(m *vmiface.Method, args []*ssa.Value, frequency float64
 	b.scope, b.frame = caller, frame
 	b.begin(in)
 	b.height, b.before = height, before
-	return b.joinValues(callee.returns)
+	return b.boxing(m, args, b.joinValues(callee.returns))
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
-	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 // intrinsic builds a method of the class library from what it means, and reports whether it did. The result is nil if
@@ -31,6 +30,8 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 		case "getClass":
 			result = b.classField(b.classOf(args[0]), vmiface.Reference, layout.ClassMirror)
 			result.Flags |= ssa.NonNull
+		case "clone":
+			result = b.cloneArray(m, args[0])
 		case "hashCode":
 			result = b.identityHash(args[0])
 		}
@@ -42,6 +43,12 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 			b.arrayCopy(m, args)
 			return nil, true
 		}
+	case "java/lang/StringUTF16":
+		if d := name + m.Descriptor(); d == "getChar([BI)C" || d == "putChar([BII)V" {
+			return b.wideChar(args)
+		}
+	case "jdk/internal/misc/Unsafe":
+		return b.unsafe(m, args)
 	case "java/lang/Thread":
 		if name == "currentThread" {
 			result = b.load(ssa.LoadRaw, vmiface.Reference, layout.ThreadJavaThread, b.block.Op(ssa.ThreadAddr, ssa.Long))
@@ -101,13 +108,4 @@ func (b *builder) identityHash(object *ssa.Value) *ssa.Value {
 	multiplier := uint64(vmiface.HashMultiplier)
 	product := b.block.OpConst(ssa.Mul, b.block.Op(ssa.Bitcast, ssa.Long, object), int64(multiplier))
 	return b.block.Op(ssa.Convert, ssa.Int, b.block.OpConst(ssa.Shr, product, vmiface.HashShift))
-}
-
-// arrayCopy leaves to the native method only what the routine turns down.
-func (b *builder) arrayCopy(m *vmiface.Method, args []*ssa.Value) {
-	copied := b.block.Append(b.routine(routine.TryArrayCopy, ssa.Int, args...))
-	done, refused := b.split(ssa.Ne, copied, b.Int(0), 0.99)
-	b.follow(refused)
-	b.callMethod(m, args)
-	b.join([]path{done, b.leave()})
 }

@@ -8,8 +8,10 @@ import (
 	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
-func (b *builder) fence(kind asm.FenceKind) {
-	b.block.Append(b.NewValue(ssa.Fence, ssa.Void)).Aux = int64(kind)
+func (b *builder) fence(kind asm.FenceKind) *ssa.Value {
+	v := b.NewValue(ssa.Fence, ssa.Void)
+	v.Aux = int64(kind)
+	return b.block.Append(v)
 }
 
 // initialize makes sure that a class is initialised, or being so by this thread, as it is in its own static methods.

@@ -42,7 +42,9 @@ func (b *builder) reflective(m *vmiface.Method, args []*ssa.Value) *ssa.Value {
 	return nil
 }
 
-func (b *builder) truth(holds bool) *ssa.Value { return b.Known(vmiface.Boolean, vmiface.BoolValue(holds)) }
+func (b *builder) truth(holds bool) *ssa.Value {
+	return b.Known(vmiface.Boolean, vmiface.BoolValue(holds))
+}
 
 func (b *builder) set(cond ssa.Cond, x, y *ssa.Value) *ssa.Value {
 	return b.block.Emit(b.NewTest(ssa.Set, ssa.Int, cond, x, y))

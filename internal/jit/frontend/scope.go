@@ -29,6 +29,7 @@ type scope struct {
 	depth       int
 	frequency   float64    // estimated entries for each of the root's
 	lock        *ssa.Value // of a synchronized method
+	receiver    *ssa.Value
 	returns     []path
 
 	targets map[targetKey]*target

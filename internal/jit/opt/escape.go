@@ -10,21 +10,24 @@ import (
 // maxVirtualLength is the length of the longest array that is kept in values.
 const maxVirtualLength = 16
 
-// removeAllocations keeps in values the objects that are only read, written and named in frame states. Deoptimization
+// removeAllocations keeps in values the objects that are only read, written, locked and named in frame states. Deoptimization
 // builds them from Value.Objects. An object that is stored in another escapes until that one is gone, hence the rounds.
 func removeAllocations(f *ssa.Func) bool {
 	for range maxRounds {
-		objects := findLocalObjects(f)
+		if removeBoxes(f) {
+			f.Tidy()
+		}
+		objects, held := findLocalObjects(f)
 		if len(objects) == 0 {
 			break
 		}
-		replaceByScalars(f, objects)
+		replaceByScalars(f, objects, held)
 		f.Tidy()
 		dropTrivialPhis(f)
 		number(f)
 		settle(f)
 	}
-	return false
+	return unwrapBoxes(f)
 }
 
 // A cell is a field or an element of an object that does not escape.
@@ -40,7 +43,7 @@ func cellOf(v *ssa.Value) (c cell, ok bool) {
 	case ssa.LoadField, ssa.StoreField:
 		object := v.Args[0]
 		return cell{object, int32(v.Aux), v.Kind},
-			object.Op == ssa.New && object.Class.IsSubtypeOf(v.Field.Class()) && v.Field.Strength() == vmiface.Strong
+			object.Op == ssa.New && v.Field != nil && object.Class.IsSubtypeOf(v.Field.Class()) && v.Field.Strength() == vmiface.Strong
 	case ssa.LoadElem, ssa.StoreElem:
 		array, index := v.Args[0], v.Args[1]
 		if array.Op != ssa.NewArray || index.Op != ssa.Const || uint64(index.Aux) >= uint64(array.Args[0].Aux) {
@@ -52,15 +55,21 @@ func cellOf(v *ssa.Value) (c cell, ok bool) {
 	return c, false
 }
 
-// findLocalObjects returns the allocations that do not escape, each with the cells that are stored to.
-func findLocalObjects(f *ssa.Func) map[*ssa.Value][]cell {
-	objects := map[*ssa.Value][]cell{}
+// findLocalObjects returns the allocations that do not escape, each with the cells that are stored to, and the monitors
+// that are held at the start of each block, if that matters and is clear.
+func findLocalObjects(f *ssa.Func) (objects map[*ssa.Value][]cell, held []locks) {
+	objects = map[*ssa.Value][]cell{}
+	locksOwn := false
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
 			if v.Op == ssa.New || v.Op == ssa.NewArray && v.Args[0].Op == ssa.Const && uint64(v.Args[0].Aux) <= maxVirtualLength {
 				objects[v] = nil
 			}
+			locksOwn = locksOwn || isLocking(v) && v.Args[0].IsAllocation()
 		}
+	}
+	if locksOwn {
+		held = findLocks(f)
 	}
 	escape := func(args []*ssa.Value) {
 		for _, arg := range args {
@@ -79,7 +88,9 @@ func findLocalObjects(f *ssa.Func) map[*ssa.Value][]cell {
 		for v := range b.Each {
 			c, ok := cellOf(v)
 			if !ok {
-				escape(v.Args)
+				if v.Op != ssa.Fence && (held == nil || !isLocking(v)) {
+					escape(v.Args)
+				}
 				continue
 			}
 			if cells, local := objects[c.object]; local && v.Type == ssa.Void && !slices.Contains(cells, c) {
@@ -88,7 +99,7 @@ func findLocalObjects(f *ssa.Func) map[*ssa.Value][]cell {
 			escape(v.Args[1:])
 		}
 	}
-	return objects
+	return objects, held
 }
 
 // scalars builds SSA form for cells, looking backwards from each read for the writes that reach it.
@@ -101,7 +112,7 @@ type blockCell struct {
 	cell
 }
 
-func replaceByScalars(f *ssa.Func, objects map[*ssa.Value][]cell) {
+func replaceByScalars(f *ssa.Func, objects map[*ssa.Value][]cell, heldAtStart []locks) {
 	s := scalars{atEnd: map[blockCell]*ssa.Value{}, atStart: map[blockCell]*ssa.Value{}}
 	// write notes what v does to cells, and reports whether that is all that it does.
 	write := func(v *ssa.Value, set func(cell, *ssa.Value)) bool {
@@ -135,7 +146,17 @@ func replaceByScalars(f *ssa.Func, objects map[*ssa.Value][]cell) {
 			}
 			return s.onEntry(b, c)
 		}
+		var held locks
+		if heldAtStart != nil {
+			held = heldAtStart[b.Index]
+		}
 		b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool {
+			before := held
+			if held, _ = held.after(v); isLocking(v) || v.Op == ssa.Fence && len(v.Args) > 0 {
+				if _, local := objects[v.Args[0]]; local {
+					return true
+				}
+			}
 			if write(v, func(c cell, value *ssa.Value) { current[c] = value }) {
 				return true
 			}
@@ -145,10 +166,10 @@ func replaceByScalars(f *ssa.Func, objects map[*ssa.Value][]cell) {
 					return true
 				}
 			}
-			describeObjects(v, objects, read)
+			describeObjects(v, objects, before, read)
 			return false
 		})
-		describeObjects(b.End, objects, read)
+		describeObjects(b.End, objects, held, read)
 	}
 	for object := range objects {
 		if object.Op == ssa.NewArray {
@@ -160,22 +181,45 @@ func replaceByScalars(f *ssa.Func, objects map[*ssa.Value][]cell) {
 
 func zero(f *ssa.Func, c cell) *ssa.Value { return f.Const(ssa.TypeOf(c.kind), 0) }
 
-// describeObjects gives v the content of the objects that its state names.
-func describeObjects(v *ssa.Value, objects map[*ssa.Value][]cell, read func(cell) *ssa.Value) {
-	var named []*ssa.Value
+// namedInState lists, once each, the values of some sort that deoptimization at v needs.
+func namedInState(v *ssa.Value, wanted func(*ssa.Value) bool) (named []*ssa.Value) {
 	v.EachStateValue(func(value *ssa.Value) {
-		if value.IsAllocation() && !slices.Contains(named, value) {
-			if _, local := objects[value]; local {
-				named = append(named, value)
-			}
+		if wanted(value) && !slices.Contains(named, value) {
+			named = append(named, value)
 		}
 	})
+	return named
+}
+
+// describeObjects gives v the content of the objects that its state names or has locked.
+func describeObjects(v *ssa.Value, objects map[*ssa.Value][]cell, held locks, read func(cell) *ssa.Value) {
+	if v.State == nil {
+		return
+	}
+	isLocal := func(value *ssa.Value) bool {
+		if value == nil || !value.IsAllocation() {
+			return false
+		}
+		_, local := objects[value]
+		return local
+	}
+	named := namedInState(v, isLocal)
+	for _, l := range held {
+		if isLocal(l.object) && !slices.Contains(named, l.object) {
+			named = append(named, l.object)
+		}
+	}
 	for _, identity := range named {
 		object := ssa.Object{Identity: identity}
 		for _, c := range objects[identity] {
 			object.Fields = append(object.Fields, ssa.ObjectField{Offset: c.offset, Kind: c.kind, Value: read(c)})
 		}
-		v.Objects = append(v.Objects, object)
+		for _, l := range held {
+			if l.object == identity {
+				object.Locks = append(object.Locks, l.depth)
+			}
+		}
+		v.Objects = append(slices.Clip(v.Objects), object)
 	}
 }
 

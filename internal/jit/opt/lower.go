@@ -31,6 +31,8 @@ func lowerValue(b *ssa.Block, v *ssa.Value) *ssa.Value {
 		if divisor := v.Args[1]; !v.Type.IsFloat() && divisor.Op == ssa.Const && divisor.Aux != 0 && divisor.Aux != math.MinInt64 {
 			return divideByConst(b, v.Op, v.Args[0], divisor.Aux)
 		}
+	case ssa.Fence:
+		v.Args = nil
 	case ssa.And:
 		if x := v.Args[0]; v.Args[1].IsConst(0xff) && x.Op == ssa.LoadElem && x.Kind == vmiface.Byte && x.Uses == 1 {
 			x.Flags |= ssa.Unsigned

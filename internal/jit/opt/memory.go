@@ -26,7 +26,7 @@ func (e *effects) add(v *ssa.Value) {
 			e.fields = append(e.fields, v.Field)
 		}
 	case ssa.StoreElem:
-		e.elements |= 1 << v.Kind
+		e.elements |= elementClass(v)
 	case ssa.Vector:
 		e.elements = ^uint16(0)
 	case ssa.Fence: // after which other threads' writes must be seen
@@ -46,10 +46,21 @@ func (e *effects) add(v *ssa.Value) {
 
 // changes reports whether the effects may change what a load or store accesses.
 func (e *effects) changes(access *ssa.Value) bool {
-	if access.Field == nil {
-		return e.all || e.elements&(1<<access.Kind) != 0
+	if isElement(access) {
+		return e.all || e.elements&elementClass(access) != 0
 	}
 	return e.all || slices.Contains(e.fields, access.Field)
+}
+
+func isElement(access *ssa.Value) bool {
+	return access.Op == ssa.LoadElem || access.Op == ssa.StoreElem
+}
+
+func elementClass(access *ssa.Value) uint16 {
+	if access.Has(ssa.InBytes) {
+		return 1 << vmiface.Byte
+	}
+	return 1 << access.Kind
 }
 
 func loopEffects(l *ssa.Loop) *effects {
@@ -98,8 +109,8 @@ func (m *memory) find(load *ssa.Value) *ssa.Value {
 		return nil
 	}
 	for _, cell := range m.cells {
-		if cell.Field != load.Field || cell.Kind != load.Kind || cell.Args[0] != load.Args[0] ||
-			load.Field == nil && cell.Args[1] != load.Args[1] {
+		if cell.Field != load.Field || cell.Kind != load.Kind || cell.Args[0] != load.Args[0] || cell.Aux != load.Aux ||
+			isElement(load) && cell.Args[1] != load.Args[1] {
 			continue
 		}
 		if cell.Type == ssa.Void {
@@ -132,15 +143,14 @@ func (m *memory) apply(v *ssa.Value) {
 
 // mayShareElements reports whether two accesses to elements may be to one array.
 func mayShareElements(a, b *ssa.Value) bool {
-	return a.Kind == b.Kind && ssa.MayAlias(a.Args[0], b.Args[0])
+	return elementClass(a) == elementClass(b) && ssa.MayAlias(a.Args[0], b.Args[0])
 }
 
 func mayOverlap(a, b *ssa.Value) bool {
-	if a.Field != b.Field || a.Kind != b.Kind || !ssa.MayAlias(a.Args[0], b.Args[0]) {
-		return false
-	}
-	if a.Field != nil {
-		return true
+	if !isElement(a) || !isElement(b) {
+		return a.Field == b.Field && ssa.MayAlias(a.Args[0], b.Args[0])
+	} else if shared := mayShareElements(a, b); !shared || a.Kind != b.Kind {
+		return shared
 	}
 	i, c := a.Args[1].Offset()
 	j, d := b.Args[1].Offset()

@@ -15,6 +15,7 @@ var passes = [...]pass{
 	// Forwarding stores to loads comes first, since an object that is read back out of another does not escape.
 	{"number", number},
 	{"escape", removeAllocations},
+	{"simplify again", simplify},
 	// Hoisting needs every check that a load relies on to be there still, so range checks go after it.
 	{"hoist", hoist},
 	{"counted", optimizeCountedLoops},

@@ -57,9 +57,6 @@ func convertBranch(b *ssa.Block) bool {
 	for _, phi := range merge.Phis {
 		phi.Args[first] = b.Select(test.Cond, test.Args[0], test.Args[1], phi.Args[first], phi.Args[second])
 	}
-	merge.Preds[first] = b
-	merge.RemovePred(no)
-	test.Op, test.Args, b.Succs = ssa.Goto, nil, []*ssa.Block{merge}
-	yes.Preds, yes.Succs, no.Preds, no.Succs = nil, nil, nil, nil
+	shortCut(b)
 	return true
 }

@@ -25,7 +25,10 @@ func simplify(f *ssa.Func) (changed bool) {
 			again = joinSuccessors(b) || again
 		}
 		for _, b := range f.Blocks {
-			again = mergeIntoSuccessor(b) || threadJumps(b) || again
+			again = mergeIntoSuccessor(b) || threadJumps(b) || skipEmptyMerge(b) || again
+		}
+		for _, b := range slices.Backward(f.Blocks) {
+			again = dropIdleBranch(b) || again
 		}
 		if !again {
 			break
@@ -136,6 +139,57 @@ func mergeIntoSuccessor(b *ssa.Block) bool {
 	next.Preds, next.Phis[0].Args = append(next.Preds, b.Preds...), append(next.Phis[0].Args, phi.Args...)
 	b.Preds, b.Succs, b.Phis = nil, nil, nil
 	return true
+}
+
+func onlyJumps(b *ssa.Block) bool { return len(b.Values)+len(b.Phis) == 0 && len(b.Succs) == 1 }
+
+// skipEmptyMerge leads the paths into a merge that does nothing straight on to the next, unless that heads a loop.
+func skipEmptyMerge(b *ssa.Block) bool {
+	if !onlyJumps(b) || len(b.Preds) < 2 || b.Succs[0].IsHeader() || b.Succs[0] == b {
+		return false
+	}
+	next := b.Succs[0]
+	way := next.PredIndex(b)
+	for _, pred := range b.Preds {
+		pred.Succs[0], next.Preds = next, append(next.Preds, pred)
+		for _, phi := range next.Phis {
+			if phi.Op == ssa.Phi {
+				phi.Args = append(phi.Args, phi.Args[way])
+				phi.Args[way].Uses++
+			}
+		}
+	}
+	next.RemovePred(b)
+	b.Preds, b.Succs = nil, nil
+	return true
+}
+
+// dropIdleBranch removes a branch whose ways do nothing before they meet.
+func dropIdleBranch(b *ssa.Block) bool {
+	if len(b.Succs) != 2 || b.End.Op != ssa.If {
+		return false
+	}
+	yes, no := b.Succs[0], b.Succs[1]
+	if !onlyJumps(yes) || !onlyJumps(no) || yes.Succs[0] != no.Succs[0] {
+		return false
+	}
+	merge := yes.Succs[0]
+	first, second := merge.PredIndex(yes), merge.PredIndex(no)
+	if slices.ContainsFunc(merge.Phis, func(phi *ssa.Value) bool { return phi.Op != ssa.Phi || phi.Args[first] != phi.Args[second] }) {
+		return false
+	}
+	shortCut(b)
+	return true
+}
+
+// shortCut turns a branch whose ways meet at once into a jump, which brings what the first way brought.
+func shortCut(b *ssa.Block) {
+	yes, no := b.Succs[0], b.Succs[1]
+	merge := yes.Succs[0]
+	merge.Preds[merge.PredIndex(yes)] = b
+	merge.RemovePred(no)
+	b.End.Op, b.End.Args, b.Succs = ssa.Goto, nil, []*ssa.Block{merge}
+	yes.Preds, yes.Succs, no.Preds, no.Succs = nil, nil, nil, nil
 }
 
 // threadJumps serves the result of an inlined predicate: a merge of constants that is tested at once.

@@ -52,7 +52,9 @@ func foldLoadClass(f *Func, v *Value, c *vmiface.Class) *Value {
 // foldLoad reads what a constant object holds for good. Unreachable code may pair a load with any object.
 func (b *Block) foldLoad(v *Value) *Value {
 	base := v.Args[0]
-	if base.Op != Const || base.Aux == 0 {
+	if base.Op == Box && base.Field == v.Field {
+		return base.Args[1].Resolved()
+	} else if base.Op != Const || base.Aux == 0 {
 		return v
 	}
 	object := vmiface.Ref(base.Aux)
@@ -323,7 +325,10 @@ func (v *Value) narrowTest() bool {
 	widened := func(v *Value) bool { return v.Op == Convert && v.Args[0].Type == Int }
 	x, offset := v.Args[0].Offset()
 	y := v.Args[1]
-	if !widened(x) || !widened(y) {
+	if widened(x) && offset == 0 && y.Op == Const && y.Aux == int64(int32(y.Aux)) && x.Block != nil {
+		v.Args[0], v.Args[1] = x.Args[0].Resolved(), x.Block.Func.Const(Int, y.Aux)
+		return true
+	} else if !widened(x) || !widened(y) {
 		return false
 	}
 	if offset == -1 && v.Cond == Lt {

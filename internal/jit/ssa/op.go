@@ -55,7 +55,7 @@ const (
 	Phi               // one argument for each predecessor
 	Copy              // (x): what a replaced value becomes until Tidy
 	Result            // of the call that ends the predecessor: its value, or its exception
-	Virtual           // an allocation that was removed, and lives on in frame states; Aux is an array's length. In no block.
+	Virtual           // an allocation that was removed, and lives on in frame states; Aux is an array's length, or a Box's. In no block.
 
 	Add // (x, y), and so on, in the value's type, by Java's rules
 	Sub
@@ -85,6 +85,7 @@ const (
 	ZeroExtend // (int) to a long
 	Narrow     // (int) to Kind, and back to an int
 	Compare    // (x, y) to -1, 0 or 1; Aux is the result for NaN
+	Box        // (object, number): the object, whose Field holds the number; Aux is the array of shared boxes
 	Set        // (x, y): 1 if Cond holds, else 0
 	Select     // (x, y, a, b): a if Cond holds, else b
 
@@ -99,7 +100,7 @@ const (
 	StoreField // (object, value)
 	LoadElem   // (array, index): the Kind at index + Aux
 	StoreElem  // (array, index, value)
-	Fence      // Aux is an asm.FenceKind
+	Fence      // ([the only object that it is for]): Aux is an asm.FenceKind
 
 	LoadAny        // (base, offset): the Kind at an address that may be any field or element, or off the heap
 	StoreAny       // (base, offset, value)
@@ -155,7 +156,7 @@ var ops = [...]struct {
 	LeadingZeros: {"leadingzeros", arithmetic}, TrailingZeros: {"trailingzeros", arithmetic},
 	ByteSwap: {"byteswap", arithmetic}, Convert: {"convert", arithmetic}, Bitcast: {"bitcast", arithmetic},
 	ZeroExtend: {"zeroextend", arithmetic}, Narrow: {"narrow", arithmetic}, Compare: {"compare", arithmetic},
-	Set: {"set", arithmetic | tests}, Select: {"select", arithmetic | tests},
+	Box: {"box", arithmetic}, Set: {"set", arithmetic | tests}, Select: {"select", arithmetic | tests},
 
 	Length: {"length", arithmetic | pinned}, ClassOf: {"classof", arithmetic | pinned},
 	Descriptor: {"descriptor", arithmetic}, LoadClass: {"loadclass", arithmetic},

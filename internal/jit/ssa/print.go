@@ -111,6 +111,9 @@ func (p *printer) value(v *Value) {
 		for _, field := range object.Fields {
 			p.printf(" %d:%s", field.Offset, p.name(field.Value))
 		}
+		if len(object.Locks) > 0 {
+			p.printf(" locked%v", object.Locks)
+		}
 		p.WriteByte('}')
 	}
 }
@@ -120,7 +123,11 @@ func (p *printer) detail(v *Value) {
 	case Param, LoadClass, LoadMeta, LoadRaw, Fence, Compare:
 		p.printf(" #%d", v.Aux)
 	case LoadField, StoreField:
-		p.printf(" %v", v.Field)
+		if v.Field == nil {
+			p.printf(" #%d", v.Aux)
+		} else {
+			p.printf(" %v", v.Field)
+		}
 	case LoadElem, StoreElem, Narrow, LoadAny, StoreAny:
 		if p.printf(" %v", v.Kind); v.Aux != 0 {
 			p.printf("%+d", v.Aux)

@@ -58,6 +58,7 @@ const (
 	Returns           // after this call the interpreter goes on past the instruction, instead of executing it
 	Open              // the phi has more arguments to come
 	Bytes             // the array is of bytes, not booleans
+	InBytes           // the element is a char in an array of bytes
 )
 
 // Has reports whether the value has the flag.
@@ -83,6 +84,7 @@ type Slot struct {
 type Object struct {
 	Identity *Value
 	Fields   []ObjectField
+	Locks    []int // its places among the monitors that the state holds
 }
 
 // An ObjectField is a field or an element of an Object.
