@@ -11,8 +11,8 @@ const javaBase = "java.base"
 // A Module is a named module, or the unnamed module of a loader. The class library validates every change to the
 // module graph; the VM keeps a copy for access control. The registry's modules lock guards it.
 type Module struct {
-	// Name is empty in an unnamed module. Version may be so in any.
-	Name, Version string
+	// Name is empty in an unnamed module. Version and Location may be so in any.
+	Name, Version, Location string
 
 	loader  *Loader
 	object  vmiface.Ref
@@ -29,11 +29,11 @@ type export struct {
 
 var everyModule = new(Module)
 
-// A ModuleDef describes a named module. Version may be empty.
+// A ModuleDef describes a named module. Version and Location may be empty.
 type ModuleDef struct {
-	Name, Version string
-	Open          bool
-	Packages      []string
+	Name, Version, Location string
+	Open                    bool
+	Packages                []string
 }
 
 // DefineModule records the module that a Module object stands for, and gives it its packages.
@@ -51,7 +51,8 @@ func (l *Loader) DefineModule(t *vmiface.Thread, object vmiface.Ref, def ModuleD
 				"Package %s for module %s is already in another module, %s, defined to the class loader", dotted(pkg), def.Name, other.Name)
 		}
 	}
-	m.Version, m.object, m.open, m.reads, m.exports = def.Version, object, def.Open, map[*Module]bool{}, map[export]bool{}
+	m.Version, m.Location, m.object, m.open = def.Version, def.Location, object, def.Open
+	m.reads, m.exports = map[*Module]bool{}, map[export]bool{}
 	r.named[t.NewHandle(object).Ref()] = m
 	for _, pkg := range def.Packages {
 		l.packages[pkg] = m

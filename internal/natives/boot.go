@@ -53,6 +53,7 @@ func (l *Library) BootJDK(t *vmiface.Thread) (*loader.Loader, error) {
 		initialize("java/lang/OutOfMemoryError", "java/lang/StackOverflowError"),
 		// From JDK 21 on, reflection waits for this to say that method handles work.
 		initialize("java/lang/invoke/MethodHandleNatives"),
+		initialize(l.neededByReflection()...),
 		l.bootModules,
 		phase("initPhase3"),
 		l.findSystemLoader,

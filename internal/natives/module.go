@@ -49,7 +49,7 @@ func (l *Library) defineModule(t *vmiface.Thread, args []vmiface.Value) (vmiface
 		}
 	}
 	return 0, l.classes.LoaderOf(t, l.get(module, "loader").Ref()).DefineModule(t, module, loader.ModuleDef{
-		Name: name, Version: l.text(args[2]), Open: args[1].Bool(), Packages: packages,
+		Name: name, Version: l.text(args[2]), Location: l.text(args[3]), Open: args[1].Bool(), Packages: packages,
 	})
 }
 
@@ -67,10 +67,10 @@ func (l *Library) bootLoaderNative(method string) vmiface.NativeFunc {
 	case "getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;":
 		return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 			m := l.classes.BootPackages()[l.text(args[0])]
-			if m == nil || m.Name == "" {
+			if m == nil {
 				return vmiface.Null.Value(), nil
 			}
-			return reference(l.classes.NewString(t, "jrt:/"+m.Name))
+			return reference(l.literal(t, m.Location))
 		}
 	}
 	return nil

@@ -104,6 +104,14 @@ func (l *Library) firstThreadID() int64 {
 	return 2
 }
 
+// neededByReflection names the classes that must be initialised before reflection, if that runs on method handles.
+func (l *Library) neededByReflection() []string {
+	if l.since(21) {
+		return []string{"java/lang/invoke/MethodHandleNatives"}
+	}
+	return nil
+}
+
 // newMainGroup uses the constructor that asks no security manager.
 func (l *Library) newMainGroup(t *vmiface.Thread, class *vmiface.Class, parent, name vmiface.Ref) (vmiface.Ref, error) {
 	const parameters = "Ljava/lang/ThreadGroup;Ljava/lang/String;"

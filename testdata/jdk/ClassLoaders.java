@@ -142,6 +142,7 @@ public class ClassLoaders {
         show("built-in", () -> List.of(ClassLoaders.class.getClassLoader().getName(), java.sql.Date.class.getClassLoader().getName(),
                 Thread.currentThread().getContextClassLoader() == ClassLoader.getSystemClassLoader()));
         show("modules", () -> List.of(Object.class.getModule(), int[].class.getModule(), java.util.logging.Level.class.getModule(), String.class.getPackage()));
+        show("proxy's package", () -> java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (p, m, x) -> null).getClass().getPackage());
         show("closed package", () -> Class.forName("jdk.internal.misc.VM").getMethod("isBooted").invoke(null));
         show("layer", () -> {
             ModuleDescriptor descriptor = ModuleDescriptor.newModule("demo").version("1.2").exports("demo.api").build();

@@ -10,6 +10,7 @@ public class Platform {
 
     @SuppressWarnings("removal")
     public static void main(String[] args) throws Exception {
+        System.out.println("reflection first " + Integer.class.getField("SIZE").get(null));
         List<String> missing = new ArrayList<>(List.of("java.version", "java.vendor", "java.home", "java.vm.specification.version", "java.vm.specification.vendor",
                 "java.vm.specification.name", "java.vm.version", "java.vm.vendor", "java.vm.name", "java.specification.version", "java.class.version", "java.class.path",
                 "java.library.path", "java.io.tmpdir", "os.name", "os.arch", "os.version", "file.separator", "path.separator", "line.separator", "user.name",
