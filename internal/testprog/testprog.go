@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -30,9 +29,20 @@ func Programs(t testing.TB) Suite { return load(t, "programs") }
 // Benchmarks returns the benchmarks. Each takes a number of rounds as its argument, and prints a checksum.
 func Benchmarks(t testing.TB) Suite { return load(t, "bench") }
 
+// root is the module's directory. A test starts in its package's.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
+
 func load(t testing.TB, name string) Suite {
-	_, here, _, _ := runtime.Caller(0)
-	dir := filepath.Join(filepath.Dir(here), "..", "..", "testdata", name)
+	dir := filepath.Join(root, "testdata", name)
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	suite := Suite{Jar: dir + ".jar"}
