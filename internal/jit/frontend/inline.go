@@ -16,6 +16,7 @@ const (
 	hotFrequency  = 0.1
 
 	maxDepth     = 16
+	maxRelays    = 256
 	maxRecursion = 1 // copies of a method inside itself
 	// The function's size, in values, at which inlining stops; trivial methods go on for longer.
 	valueBudget, trivialBudget = 4000, 12000
@@ -26,6 +27,9 @@ const (
 // callFrequency estimates how often the current call runs.
 func (b *builder) callFrequency() float64 {
 	s := b.scope
+	if isRelay(s.Method) {
+		return s.frequency // its profile is shared by all handles of one form
+	}
 	if !s.hasRun() {
 		return s.frequency * warmFrequency
 	}
@@ -50,7 +54,7 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, 
 		return false, "don't inline by annotation"
 	case b.NumValues() > trivialBudget:
 		return false, "caller too big"
-	case b.scope.depth > 4*maxDepth:
+	case b.scope.depth > 4*maxDepth, b.scope.relays > maxRelays:
 		return false, "inlining too deep"
 	case forced:
 		reason = "force inline by annotation"
@@ -87,6 +91,11 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, 
 		return false, "never executed"
 	}
 	return true, reason
+}
+
+// isRelay finds the methods that a method handle's call passes through, which mostly fold away.
+func isRelay(m *vmiface.Method) bool {
+	return m.Traits().Has(vmiface.Hidden) && m.Traits().Has(vmiface.AlwaysInline)
 }
 
 // isThrowable finds the classes whose methods cost so much that inlining them gains nothing.

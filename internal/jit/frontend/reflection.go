@@ -27,6 +27,10 @@ func (b *builder) reflective(m *vmiface.Method, args []*ssa.Value) *ssa.Value {
 		if m.Name() == "getCallerClass" {
 			return b.callerClass()
 		}
+	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
+		if m.Name() == "refersTo0" {
+			return b.refersTo(m.Class(), args[0], args[1])
+		}
 	case "jdk/internal/misc/Unsafe":
 		if m.Name() == "allocateInstance" {
 			return b.allocateInstance(args[1], m.Class().Mirror())
@@ -66,7 +70,7 @@ func (b *builder) mirroredID(mirror *ssa.Value) *ssa.Value {
 	if mirror.Op == ssa.LoadClass && mirror.Args[0].Op == ssa.Descriptor {
 		return mirror.Args[0].Args[0]
 	}
-	return b.load(ssa.LoadField, vmiface.Int, layout.MirrorClass, mirror)
+	return b.load(ssa.LoadMeta, vmiface.Int, layout.MirrorClass, mirror) // it never changes
 }
 
 func (b *builder) classMethod(m *vmiface.Method, args []*ssa.Value) *ssa.Value {
@@ -206,6 +210,14 @@ func (b *builder) callerClass() *ssa.Value {
 		return nil
 	}
 	return b.Object(caller.Class().Mirror())
+}
+
+// refersTo is what the caches of reflection and ThreadLocal ask of their weak references.
+func (b *builder) refersTo(c *vmiface.Class, reference, object *ssa.Value) *ssa.Value {
+	for c.Depth() > 1 {
+		c = c.Super()
+	}
+	return b.set(ssa.Eq, b.block.Append(b.fieldAccess(ssa.LoadField, ssa.Ref, c.Field("referent"), reference)), object)
 }
 
 // allocateInstance refuses the class of mirrors, of which anyMirror is an instance.

@@ -27,6 +27,7 @@ type scope struct {
 	callerFrame *frame
 	callerState *ssa.State
 	depth       int
+	relays      int        // the scopes around this one that depth leaves out
 	frequency   float64    // estimated entries for each of the root's
 	lock        *ssa.Value // of a synchronized method
 	receiver    *ssa.Value
@@ -64,7 +65,10 @@ type target struct {
 func newScope(m *method, caller *scope, frequency float64) *scope {
 	s := &scope{method: m, caller: caller, frequency: frequency, targets: map[targetKey]*target{}}
 	if caller != nil {
-		s.depth = caller.depth + 1
+		s.depth, s.relays = caller.depth+1, caller.relays
+		if isRelay(m.Method) {
+			s.depth, s.relays = caller.depth, caller.relays+1
+		}
 	}
 	return s
 }
