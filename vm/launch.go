@@ -23,14 +23,13 @@ func (v *VM) RunMain(ctx context.Context, class string, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer t.Close() // fails only for a thread that is in Run
-	return v.run(ctx, t, func() error {
-		if err := v.library.Attach(t, "main", false); err != nil {
-			return err
-		}
+	c := v.idle.adopt(t)
+	c.main = true
+	defer v.dismiss(c)
+	return v.serve(ctx, ctx.Done(), c, func(t *vmiface.Thread) error {
 		main, err := v.findMain(t, class)
 		if err != nil {
-			return errors.Join(v.caught(t, err), v.library.Detach(t))
+			return err
 		}
 		uncaught, err := v.reportUncaught(t, v.callMain(t, main, args))
 		for _, step := range []func(*vmiface.Thread) error{v.library.Detach, v.library.AwaitThreads, v.library.Shutdown} {

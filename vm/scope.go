@@ -47,9 +47,6 @@ func (s *scope) close() {
 // scopeOf returns the scope that a call can run in, locked, or nil. A context that can end by itself needs a thread of
 // its own, since a thread is cancelled as a whole.
 func (v *VM) scopeOf(ctx context.Context) *scope {
-	if ctx.Done() == nil {
-		return nil
-	}
 	if s, ok := ctx.Value(scopeKey{v}).(*scope); ok && s.Done() == ctx.Done() && s.lent.TryLock() {
 		return s
 	}
@@ -67,7 +64,10 @@ func (s *scope) reenter(body func(*vmiface.Thread) error) (err error) {
 	}
 	t.Unblock(func() {
 		defer t.Release(t.Mark())
-		err = s.vm.perform(t, func() error { return body(t) })
+		if err = t.Poll(); err == nil {
+			err = body(t)
+		}
+		err = s.vm.explain(t, err)
 	})
 	return err
 }

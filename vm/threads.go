@@ -3,7 +3,6 @@ package vm
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/jitvm/jitvm/vmiface"
@@ -12,16 +11,18 @@ import (
 // maxIdleThreads bounds what a burst of calls leaves behind.
 const maxIdleThreads = 64
 
-// A caller is a thread that serves calls from Go, one at a time. Java sees it as a daemon.
+// A caller is a thread that serves calls from Go, one at a time.
 type caller struct {
 	*vmiface.Thread
+	main  bool            // otherwise Java sees a daemon
 	ctx   context.Context // of the call in progress
 	watch *watch
 }
 
-// A threadPool holds the callers that are between calls. Calls that never overlap all get the same one.
+// A threadPool holds the callers that are between calls.
 type threadPool struct {
-	first atomic.Pointer[caller]
+	// first serves every call that finds it idle. It is never taken out, since Run itself turns a second user away.
+	first *caller
 	all   sync.Map // from *vmiface.Thread to *caller, busy or not
 
 	mu     sync.Mutex
@@ -34,12 +35,10 @@ func (p *threadPool) adopt(t *vmiface.Thread) *caller {
 	return c
 }
 
-func (p *threadPool) put(t *vmiface.Thread) { p.giveBack(p.adopt(t)) }
+// put gives the pool its first thread.
+func (p *threadPool) put(t *vmiface.Thread) { p.first = p.adopt(t) }
 
 func (p *threadPool) take() *caller {
-	if c := p.first.Swap(nil); c != nil {
-		return c
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	n := len(p.others)
@@ -53,9 +52,6 @@ func (p *threadPool) take() *caller {
 
 // giveBack reports whether the pool had room.
 func (p *threadPool) giveBack(c *caller) bool {
-	if p.first.CompareAndSwap(nil, c) {
-		return true
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.others) == maxIdleThreads {
@@ -75,9 +71,19 @@ func (p *threadPool) contextOf(t *vmiface.Thread) context.Context {
 
 // withThread runs body on a Java thread, which is that of a callback if ctx came from one.
 func (v *VM) withThread(ctx context.Context, body func(*vmiface.Thread) error) error {
-	if scope := v.scopeOf(ctx); scope != nil {
-		return scope.reenter(body)
+	done := ctx.Done()
+	if done != nil {
+		if scope := v.scopeOf(ctx); scope != nil {
+			return scope.reenter(body)
+		}
 	}
+	if err := v.serve(ctx, done, v.idle.first, body); err != vmiface.ErrBusy {
+		return err
+	}
+	return v.withOtherThread(ctx, body)
+}
+
+func (v *VM) withOtherThread(ctx context.Context, body func(*vmiface.Thread) error) error {
 	c := v.idle.take()
 	if c == nil {
 		t, err := v.rt.NewThread(0)
@@ -86,37 +92,48 @@ func (v *VM) withThread(ctx context.Context, body func(*vmiface.Thread) error) e
 		}
 		c = v.idle.adopt(t)
 	}
-	defer v.release(c)
-	return v.serve(ctx, c, func() error {
-		if c.Object() == vmiface.Null {
-			if err := v.library.Attach(c.Thread, "go", true); err != nil {
-				return err
-			}
+	defer func() {
+		if !v.idle.giveBack(c) {
+			v.dismiss(c)
 		}
-		return body(c.Thread)
-	})
+	}()
+	return v.serve(ctx, ctx.Done(), c, body)
 }
 
-// serve runs body on a caller, until ctx ends.
-func (v *VM) serve(ctx context.Context, c *caller, body func() error) error {
-	c.ctx = ctx
+// serve runs body on a caller, until done, which is that of ctx.
+func (v *VM) serve(ctx context.Context, done <-chan struct{}, c *caller, body func(*vmiface.Thread) error) error {
 	return c.Run(context.Background(), func() error {
-		if done := ctx.Done(); done != nil {
-			w := v.watchFor(ctx, c)
-			w.begin()
-			defer w.end()
+		if done != nil {
+			if c.watch == nil || c.watch.done != done {
+				v.startWatch(ctx, c)
+			}
+			c.watch.begin()
+			defer c.watch.end()
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
 		}
-		return v.perform(c.Thread, body)
+		c.ctx = ctx
+		err := v.library.Stopped()
+		if err == nil && c.Object() == vmiface.Null {
+			err = v.attach(c)
+		}
+		if err == nil {
+			err = body(c.Thread)
+		}
+		if err != nil {
+			err = v.explain(c.Thread, err)
+		}
+		c.ctx = nil
+		return err
 	})
 }
 
-func (v *VM) release(c *caller) {
-	if c.ctx = nil; !v.idle.giveBack(c) {
-		v.dismiss(c)
+func (v *VM) attach(c *caller) error {
+	if c.main {
+		return v.library.Attach(c.Thread, "main", false)
 	}
+	return v.library.Attach(c.Thread, "go", true)
 }
 
 // dismiss ends a caller, in Java's eyes too.

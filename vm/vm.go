@@ -85,9 +85,8 @@ func New(options ...Option) (*VM, error) {
 	}
 	v.closers = append(v.closers, v.classPath.Close)
 	if err = v.boot(); err == nil {
-		c := v.idle.take()
-		err = c.Run(v.life, func() error { return v.attached.boot(c.Thread) })
-		v.release(c)
+		t := v.idle.first.Thread
+		err = v.run(v.life, t, func() error { return v.attached.boot(t) })
 		v.booted.Store(true)
 	}
 	if err != nil {
@@ -128,19 +127,11 @@ func (v *VM) Stats() vmiface.Stats { return v.rt.Stats() }
 
 // run runs body on a thread that serves no call from Go.
 func (v *VM) run(ctx context.Context, t *vmiface.Thread, body func() error) error {
-	return t.Run(ctx, func() error { return v.perform(t, body) })
+	return t.Run(ctx, func() error { return v.explain(t, body()) })
 }
 
-// perform runs body on a running thread, and turns what ended it into one of this package's errors.
-func (v *VM) perform(t *vmiface.Thread, body func() error) (err error) {
-	if v.library != nil {
-		err = v.library.Stopped()
-	}
-	if err == nil {
-		if err = body(); err == nil {
-			return nil
-		}
-	}
+// explain turns what ended a call on a running thread into one of this package's errors.
+func (v *VM) explain(t *vmiface.Thread, err error) error {
 	err = v.caught(t, err)
 	if exit, ok := errors.AsType[natives.Exit](err); ok {
 		return &ExitError{int(exit)}

@@ -20,10 +20,7 @@ const (
 	watchCancelling
 )
 
-func (v *VM) watchFor(ctx context.Context, c *caller) *watch {
-	if c.watch != nil && c.watch.done == ctx.Done() {
-		return c.watch
-	}
+func (v *VM) startWatch(ctx context.Context, c *caller) {
 	c.watch.stop()
 	w := &watch{done: ctx.Done()}
 	unregister := context.AfterFunc(ctx, func() {
@@ -35,7 +32,6 @@ func (v *VM) watchFor(ctx context.Context, c *caller) *watch {
 	// A context that lasts must not keep a closed VM alive.
 	w.unregister = [...]func() bool{unregister, context.AfterFunc(v.life, func() { unregister() })}
 	c.watch = w
-	return w
 }
 
 func (w *watch) begin() { w.state.Store(watchServing) }

@@ -30,6 +30,9 @@ const (
 // ErrTooManyThreads reports that the runtime has MaxThreads threads.
 var ErrTooManyThreads = errors.New("too many threads")
 
+// ErrBusy is what Run returns, having done nothing, for a thread that is in Run already.
+var ErrBusy = errors.New("thread is already running")
+
 // How a thread is in use.
 const (
 	threadIdle = iota
@@ -171,7 +174,7 @@ func (t *Thread) Run(ctx context.Context, body func() error) error {
 		if t.use.Load() == threadClosed {
 			return ErrClosed
 		}
-		return errors.New("thread is already running")
+		return ErrBusy
 	}
 	sp := t.context.SP()
 	defer t.endRun(sp)
