@@ -43,7 +43,10 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // errReported is a failure of which the user has been told.
 var errReported = errors.New("failed")
 
-func main() { os.Exit(dispatch(os.Args[1:])) }
+func main() {
+	paceGoCollector()
+	os.Exit(dispatch(os.Args[1:]))
+}
 
 func dispatch(args []string) int {
 	if len(args) == 0 {

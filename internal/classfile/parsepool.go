@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jitvm/jitvm/bytecode"
@@ -17,27 +18,28 @@ func (p *parser) readPool() {
 		switch c.tag = Tag(p.u1()); c.tag {
 		case TagUTF8:
 			c.a = uint16(p.u2())
-			c.bits = uint64(p.pos) // until readTexts
+			c.b = uint32(p.pos) // until readTexts
 			p.bytes(int(c.a))
 		case TagInteger, TagFloat:
-			c.bits = uint64(p.u4())
+			c.b = uint32(p.u4())
 		case TagLong, TagDouble:
-			c.bits = uint64(p.u4())<<32 | uint64(p.u4())
+			c.b = uint32(p.u4())
 			if i++; i == n {
 				p.fail("the last constant needs two slots")
+			} else {
+				entries[i].b = uint32(p.u4())
 			}
 		case TagClass, TagString, TagMethodType, TagModule, TagPackage:
 			c.a = uint16(p.u2())
 		case TagMethodHandle:
-			c.a, c.b = uint16(p.u1()), uint16(p.u2())
+			c.a, c.b = uint16(p.u1()), uint32(p.u2())
 		case TagField, TagMethod, TagInterfaceMethod, TagNameAndType, TagDynamic, TagInvokeDynamic:
-			c.a, c.b = uint16(p.u2()), uint16(p.u2())
+			c.a, c.b = uint16(p.u2()), uint32(p.u2())
 		default:
 			p.fail("constant %d has the unknown %v", i, c.tag)
 		}
 	}
-	p.readTexts(entries)
-	p.pool = Pool{entries}
+	p.pool = Pool{entries, p.readTexts(entries)}
 	p.checked = make([]textForm, n)
 	for i := range entries {
 		p.checkIndexes(&entries[i])
@@ -47,23 +49,46 @@ func (p *parser) readPool() {
 	}
 }
 
-// readTexts cuts the text of every Utf8 out of one copy of the pool.
-func (p *parser) readTexts(entries []constant) {
-	all := string(p.data[:p.pos])
-	for i := 0; i < len(entries) && p.err == nil; i++ {
-		if c := &entries[i]; c.tag == TagUTF8 {
-			text, ok := fromModifiedUTF8(all[c.bits:][:c.a])
-			if *c = (constant{tag: TagUTF8, text: text}); !ok {
-				p.fail("constant %d is not modified UTF-8", i)
-			}
+// readTexts decodes every Utf8 into one string. No text grows by that.
+func (p *parser) readTexts(entries []constant) string {
+	size := 0
+	for _, c := range entries {
+		if c.tag == TagUTF8 && p.err == nil {
+			size += int(c.a)
 		}
 	}
+	var texts strings.Builder
+	texts.Grow(size)
+	for i := range entries {
+		c := &entries[i]
+		if c.tag != TagUTF8 {
+			continue
+		}
+		if p.err != nil {
+			*c = constant{}
+			continue
+		}
+		start, encoded := texts.Len(), p.data[c.b:][:c.a]
+		if isPlainASCII(encoded) {
+			texts.Write(encoded)
+		} else if text, ok := fromModifiedUTF8(string(encoded)); ok {
+			texts.WriteString(text)
+		} else {
+			p.fail("constant %d is not modified UTF-8", i)
+		}
+		c.a, c.b = uint16(texts.Len()-start), uint32(start)
+	}
+	return texts.String()
+}
+
+func isPlainASCII(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return c-1 >= 0x7F })
 }
 
 func (p *parser) checkIndexes(c *constant) {
 	switch c.tag {
 	case TagClass, TagString, TagMethodType, TagModule, TagPackage:
-		c.text = p.pool.Text(p.expect(int(c.a), TagUTF8))
+		p.expect(int(c.a), TagUTF8)
 	case TagField, TagMethod, TagInterfaceMethod:
 		p.expect(int(c.a), TagClass)
 		p.expect(int(c.b), TagNameAndType)

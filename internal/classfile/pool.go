@@ -81,13 +81,18 @@ type Dynamic struct {
 }
 
 // Pool is a constant pool. An accessor returns the zero value for an index at which there is no entry of its kind.
-type Pool struct{ entries []constant }
+type Pool struct {
+	entries []constant
+	texts   string // of all Utf8 entries, in a row
+}
 
+// A constant has no pointer and fits a word, since pools are the bulk of what stays of a loaded class. For most tags, a
+// and b are indexes. A Utf8 has its length in a and its place among the texts in b. A number's bits are in b, and go on
+// in the b of the unusable entry that follows a Long or a Double.
 type constant struct {
-	tag  Tag
-	a, b uint16 // the indexes that the entry holds
-	bits uint64
-	text string
+	tag Tag
+	a   uint16
+	b   uint32
 }
 
 // Len returns one more than the highest index.
@@ -97,10 +102,28 @@ func (p Pool) Len() int { return len(p.entries) }
 func (p Pool) Tag(i int) Tag { return p.at(i).tag }
 
 // Bits returns the bits of an Integer, a Float, a Long or a Double, zero-extended.
-func (p Pool) Bits(i int) uint64 { return p.at(i).bits }
+func (p Pool) Bits(i int) uint64 {
+	switch c := p.at(i); c.tag {
+	case TagInteger, TagFloat:
+		return uint64(c.b)
+	case TagLong, TagDouble:
+		return uint64(c.b)<<32 | uint64(p.at(i+1).b)
+	}
+	return 0
+}
 
 // Text returns the text of a Utf8, or the text to which a Class, a String or a MethodType refers.
-func (p Pool) Text(i int) string { return p.at(i).text }
+func (p Pool) Text(i int) string {
+	c := p.at(i)
+	switch c.tag {
+	case TagClass, TagString, TagMethodType, TagModule, TagPackage:
+		c = p.at(int(c.a))
+	}
+	if c.tag != TagUTF8 {
+		return ""
+	}
+	return p.texts[c.b:][:c.a]
+}
 
 // Ref returns a Fieldref, a Methodref or an InterfaceMethodref.
 func (p Pool) Ref(i int) Ref {

@@ -38,15 +38,8 @@ func Text(units []uint16) string {
 	return string(text)
 }
 
-// fromModifiedUTF8 converts a class file's text. ASCII, which is nearly all of it, is returned as it is.
+// fromModifiedUTF8 converts a class file's text.
 func fromModifiedUTF8(s string) (string, bool) {
-	i := 0
-	for i < len(s) && s[i]-1 < 0x7F {
-		i++
-	}
-	if i == len(s) {
-		return s, true
-	}
 	units := make([]uint16, 0, len(s))
 	for len(s) > 0 {
 		switch c := s[0]; {
