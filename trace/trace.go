@@ -6,14 +6,27 @@ package trace
 import (
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
+	"github.com/jitvm/jitvm/internal/trace/hotspot"
 	"github.com/jitvm/jitvm/internal/trace/perf"
+	"github.com/jitvm/jitvm/internal/trace/report"
+	"github.com/jitvm/jitvm/internal/trace/sampler"
+	"github.com/jitvm/jitvm/internal/trace/threads"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
 // A Recorder records one runtime, once. Set the outputs that you want before Start.
 type Recorder struct {
+	// Log takes the XML of HotSpot's -XX:+LogCompilation, which JITWatch opens. It is written to as events happen, some
+	// with the world stopped, so it must not call the VM.
+	Log io.Writer
+	// Profile takes a profile of the hosted program's time, for go tool pprof.
+	Profile io.Writer
+	// Report takes one self-contained page of HTML, whose heading is Title.
+	Report io.Writer
+	Title  string
 	// PerfMap writes /tmp/perf-PID.map, from which perf report takes the names of compiled methods. It needs a Start that
 	// comes before the first compilation.
 	PerfMap bool
@@ -53,7 +66,7 @@ func (r *Recorder) Start(rt *vmiface.Runtime) error {
 		return err
 	}
 	r.outputs = outputs
-	if r.JITDump {
+	if r.Log != nil || r.Report != nil || r.JITDump {
 		r.undo = append(r.undo, rt.Explain())
 	}
 	r.undo = append(r.undo, rt.Listen(r.hear))
@@ -77,6 +90,18 @@ func (r *Recorder) open(rt *vmiface.Runtime) (outputs []output, err error) {
 			return nil, fmt.Errorf("jitdump: %w", err)
 		}
 		outputs = append(outputs, output{"jitdump", w})
+	}
+	if r.Log != nil {
+		outputs = append(outputs, output{"compilation log", hotspot.New(rt, r.Log)})
+	}
+	if r.Profile == nil && r.Report == nil {
+		return outputs, nil
+	}
+	// Outputs finish in order, so the samples are complete when the report wants them.
+	samples := sampler.Start(rt, r.Profile)
+	outputs = append(outputs, output{"profile", samples})
+	if r.Report != nil {
+		outputs = append(outputs, output{"report", report.Start(rt, r.Report, r.Title, samples.Profile())})
 	}
 	return outputs, nil
 }
@@ -111,4 +136,11 @@ func (r *Recorder) Stop() error {
 		}
 	}
 	return r.err
+}
+
+// WriteThreads stops the threads for a moment, and writes the stack of each as HotSpot does at Ctrl-\: with the monitors
+// that it holds and waits for, and with any deadlock among those. A running thread may call it only inside Blocking.
+func WriteThreads(w io.Writer, rt *vmiface.Runtime) error {
+	_, err := w.Write(threads.Dump(rt))
+	return err
 }

@@ -9,16 +9,14 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jitvm/jitvm/asm"
-	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/jit"
-	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/internal/trace/listing"
+	"github.com/jitvm/jitvm/internal/trace/symbol"
 	"github.com/jitvm/jitvm/vm"
 	"github.com/jitvm/jitvm/vmiface"
-	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 func init() {
@@ -114,80 +112,27 @@ const bytecodeColumn = 48
 
 // printListing prints the bytecode, and then the machine code with the instruction that each stretch came from.
 func printListing(w io.Writer, m *vmiface.Method, c *vmiface.Compilation) {
-	fmt.Fprintf(w, "%s: %d bytes of bytecode, %d of %v code\n\n", methodName(m)+m.Descriptor(), len(m.Bytecode()), len(c.Code.Bytes), c.Code.Arch)
-	texts := map[vmiface.Position]string{}
-	for _, in := range describeBytecode(m, texts) {
-		fmt.Fprintf(w, "  %s\n", texts[vmiface.Position{Method: m, PC: in.PC}])
+	fmt.Fprintf(w, "%v: %d bytes of bytecode, %d of %v code\n\n", symbol.Of(m), len(m.Bytecode()), len(c.Code.Bytes), c.Code.Arch)
+	lister := listing.New(m.Class().Runtime())
+	for _, in := range lister.Bytecode(m) {
+		fmt.Fprintf(w, "  %4d %s\n", in.PC, in.Text)
 	}
 	fmt.Fprintln(w)
-	routines, positions := routineNames(m.Class().Runtime()), c.Positions
-	var shown vmiface.Position
-	for _, line := range c.Code.Disassemble(0) {
-		at, source := shown, ""
-		for ; len(positions) > 0 && positions[0].Offset <= line.Offset; positions = positions[1:] {
-			at = positions[0].Position
-		}
-		if at != shown && at.Method != nil {
-			if texts[at] == "" {
-				describeBytecode(at.Method, texts)
-			}
-			if shown, source = at, texts[at]; at.Method != m {
-				source = "     " + methodName(at.Method) + " " + strings.TrimSpace(source)
-			}
+	for _, stretch := range lister.Machine(c) {
+		source := fmt.Sprintf("%4d %s", stretch.PC, stretch.Text)
+		if stretch.Text == "" {
+			source = ""
+		} else if stretch.Method != m {
+			source = "     " + symbol.Of(stretch.Method).Qualified() + " " + strings.TrimSpace(source)
 		}
 		if len([]rune(source)) > bytecodeColumn {
 			fmt.Fprintf(w, "  %s\n", source)
 			source = ""
 		}
-		fmt.Fprintf(w, "  %-*s +0x%04x  %s\n", bytecodeColumn, source, line.Offset, routines.Replace(line.Text))
-	}
-	fmt.Fprintln(w)
-}
-
-func methodName(m *vmiface.Method) string { return oneLine(loader.Name(m.Class()) + "." + m.Name()) }
-
-// describeBytecode adds the text of each of a method's instructions, and returns them.
-func describeBytecode(m *vmiface.Method, texts map[vmiface.Position]string) []bytecode.Instr {
-	instrs, _ := bytecode.Decode(m.Bytecode()) // it has been compiled
-	for _, in := range instrs {
-		texts[vmiface.Position{Method: m, PC: in.PC}] = oneLine(fmt.Sprintf("%4d %s", in.PC, describeInstr(m, in)))
-	}
-	return instrs
-}
-
-func describeInstr(m *vmiface.Method, in bytecode.Instr) string {
-	if !strings.Contains(in.String(), "#") {
-		return in.String()
-	}
-	entry, pool := m.Class().Pool().Entry(in.Index), loader.Of(m.Class()).File.Pool
-	operand := entry.Text
-	switch entry.Tag {
-	case vmiface.TagField, vmiface.TagMethod, vmiface.TagInterfaceMethod:
-		ref := pool.Ref(in.Index)
-		operand = ref.Class[strings.LastIndexByte(ref.Class, '/')+1:] + "." + ref.Name
-	case vmiface.TagInvokeDynamic, vmiface.TagDynamic:
-		operand = pool.Dynamic(in.Index).Name
-	case vmiface.TagString:
-		operand = fmt.Sprintf("%.40q", entry.Text)
-	case vmiface.TagInteger:
-		operand = fmt.Sprint(entry.Value.Int())
-	case vmiface.TagLong:
-		operand = fmt.Sprint(entry.Value.Long())
-	case vmiface.TagFloat:
-		operand = fmt.Sprint(entry.Value.Float())
-	case vmiface.TagDouble:
-		operand = fmt.Sprint(entry.Value.Double())
-	}
-	return in.Op.String() + " " + operand
-}
-
-// routineNames replaces the routines' addresses with their names.
-func routineNames(rt *vmiface.Runtime) *strings.Replacer {
-	var pairs []string
-	for id := range routine.Count {
-		if at := rt.Routine(id); at != 0 {
-			pairs = append(pairs, "0x"+strconv.FormatUint(uint64(at), 16), id.String())
+		for _, line := range stretch.Lines {
+			fmt.Fprintf(w, "  %-*s +0x%04x  %s\n", bytecodeColumn, source, line.Offset, line.Text)
+			source = ""
 		}
 	}
-	return strings.NewReplacer(pairs...)
+	fmt.Fprintln(w)
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/classfile"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vmiface"
@@ -69,15 +70,28 @@ func (m Method) Qualified() string { return m.Class + "." + m.Name }
 // String returns a name such as "java.lang.String.charAt(I)C".
 func (m Method) String() string { return m.Qualified() + m.Descriptor }
 
+// Readable returns a name such as "java.lang.String.indexOf(String, int)".
+func (m Method) Readable() string {
+	params, _, err := bytecode.ParseMethod(m.Descriptor)
+	if err != nil { // another Host's
+		return m.String()
+	}
+	for i, param := range params {
+		name := loader.TypeName(param)
+		params[i] = name[strings.LastIndexByte(name, '.')+1:]
+	}
+	return m.Qualified() + "(" + strings.Join(params, ", ") + ")"
+}
+
 // Logged returns a name as HotSpot's log has it: "java.lang.String charAt (I)C".
 func (m Method) Logged() string { return m.Class + " " + m.Name + " " + m.Descriptor }
 
-// Request names a method, with the position of a loop if the request is for one.
+// Request gives a method's readable name, with the position of a loop if the request is for one.
 func Request(req vmiface.Request) string {
 	if req.OSR {
-		return fmt.Sprintf("%v @ %d", Of(req.Method), req.PC)
+		return fmt.Sprintf("%s @ %d", Of(req.Method).Readable(), req.PC)
 	}
-	return Of(req.Method).String()
+	return Of(req.Method).Readable()
 }
 
 // File returns the name of a method's source file, or "".
