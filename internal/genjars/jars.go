@@ -21,5 +21,6 @@ func jars() []jar {
 		{"embed", "examples/embed/java", "examples/embed/pricing.jar", application},
 		{"demo", "cmd/jitdemo/demo", "cmd/jitdemo/demo.jar", application},
 		{"progen", "internal/progen/support", "internal/progen/support.jar", []string{"--release", "17", "-XDstringConcat=inline"}},
+		{"safety", "internal/safety/testdata/subjects", "internal/safety/testdata/subjects.jar", application},
 	}
 }
