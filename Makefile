@@ -2,6 +2,7 @@ export CGO_ENABLED ?= 0
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 freebsd/amd64
 FUZZTIME ?= 1m
+PROGRAMS ?= 10000
 
 .PHONY: demo build test bench fuzz dist generate check-generated
 
@@ -22,8 +23,10 @@ bench:
 	go test -run '^$$' -bench Hello -benchtime 50x ./cmd/jitdemo
 	go test -run '^$$' -bench Programs -benchtime 1x -timeout 0 ./cmd/jitdemo
 
-# Runs every fuzz target for FUZZTIME.
+# Compares PROGRAMS random programs, runs damaged classes, and gives the soak and every fuzz target FUZZTIME.
 fuzz:
+	go run ./internal/difftest -programs $(PROGRAMS)
+	go test -tags jitcheck -timeout 0 -run 'Mutations|Soak' ./internal/safety -mutations 10000 -soak $(FUZZTIME)
 	for package in $$(go list ./...); do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 			go test -tags jitcheck -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \

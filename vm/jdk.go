@@ -75,7 +75,7 @@ func (v *VM) openJDK() error {
 		return err
 	}
 	v.closers = append(v.closers, image.Close)
-	v.classes, v.config.natives.JDK = loader.NewOnJDK(v.rt, image), home
+	v.classes, v.config.natives.JDK = loader.NewOnJDK(v.rt, image, v.config.withheld()), home
 	v.shareClassPath()
 	return nil
 }

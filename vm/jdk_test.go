@@ -19,7 +19,8 @@ import (
 func runOnJDK(t *testing.T, home *jdk.Home, class string, args []string, options ...vm.Option) string {
 	var stdout, stderr bytes.Buffer
 	v, err := vm.New(append([]vm.Option{
-		vm.WithJDK(home.Dir), vm.WithFiles(), vm.WithStdout(&stdout), vm.WithStderr(&stderr), vm.WithEnv(os.Environ()), vm.WithMaxHeap(128 << 20),
+		vm.WithJDK(home.Dir), vm.WithFiles(), vm.WithUnsafe(),
+		vm.WithStdout(&stdout), vm.WithStderr(&stderr), vm.WithEnv(os.Environ()), vm.WithMaxHeap(128 << 20),
 	}, options...)...)
 	require.NoError(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)

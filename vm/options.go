@@ -23,6 +23,7 @@ type config struct {
 	mode      Mode
 	compiler  vmiface.Compiler
 	stress    Stress
+	unsafe    bool
 	log       io.Writer
 	observers []func(*vmiface.Runtime) error
 }
@@ -65,6 +66,10 @@ func WithMaxHeap(bytes int) Option { return func(c *config) { c.runtime.MaxHeap 
 
 // WithStackSize sets the size of a thread's stacks. The default is vmiface.DefaultStackSize.
 func WithStackSize(bytes int) Option { return func(c *config) { c.runtime.StackSize = bytes } }
+
+// WithMaxThreads bounds the Java threads and the calls from Go that are in progress at once. The default is
+// vmiface.DefaultMaxThreads.
+func WithMaxThreads(n int) Option { return func(c *config) { c.runtime.MaxThreads = n } }
 
 // WithCodeCache bounds the machine code of compiled methods. Cold methods are evicted to make room for hot ones.
 func WithCodeCache(bytes int) Option { return func(c *config) { c.runtime.CodeBudget = bytes } }

@@ -21,8 +21,10 @@ import (
 const (
 	DefaultMaxHeap   = 1 << 30
 	DefaultStackSize = 4 << 20
-	MinStackSize     = 64 << 10
-	MaxStackSize     = 1 << 30
+	// DefaultMaxThreads keeps the threads' stacks well within the mappings that Linux allows a process.
+	DefaultMaxThreads = 10_000
+	MinStackSize      = 64 << 10
+	MaxStackSize      = 1 << 30
 )
 
 // A Config sets up a Runtime. Its zero value gives the defaults.
@@ -31,6 +33,8 @@ type Config struct {
 	MaxHeap int
 	// StackSize is the size of each of a thread's two stacks, the interpreter's and the native one.
 	StackSize int
+	// MaxThreads bounds the threads that exist at once. It is at most the constant MaxThreads.
+	MaxThreads int
 	// CodeBudget bounds the bytes of compiled code.
 	CodeBudget int
 	// StressCollector collects far more often than needed, and panics if Thread.VerifyHeap would fail.
@@ -77,6 +81,7 @@ type Runtime struct {
 func New(host Host, config Config) (*Runtime, error) {
 	config.MaxHeap = cmp.Or(config.MaxHeap, DefaultMaxHeap)
 	config.StackSize = cmp.Or(config.StackSize, DefaultStackSize)
+	config.MaxThreads = min(cmp.Or(config.MaxThreads, DefaultMaxThreads), MaxThreads)
 	config.CodeBudget = cmp.Or(config.CodeBudget, codecache.DefaultBudget)
 	config.Debug = cmp.Or[io.Writer](config.Debug, os.Stderr)
 	if err := checkStackSize(config.StackSize); err != nil {

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// MaxThreads is the number of threads that a runtime can have at once.
+	// MaxThreads is the most that Config.MaxThreads can be.
 	MaxThreads = math.MaxUint16
 	// Forever is the timeout that never passes.
 	Forever = time.Duration(math.MaxInt64)
@@ -27,7 +27,7 @@ const (
 	deoptReserve = 4 << 20
 )
 
-// ErrTooManyThreads reports that the runtime has MaxThreads threads.
+// ErrTooManyThreads reports that the runtime has Config.MaxThreads threads.
 var ErrTooManyThreads = errors.New("too many threads")
 
 // ErrBusy is what Run returns, having done nothing, for a thread that is in Run already.
@@ -119,8 +119,8 @@ func (w *world) add(t *Thread) error {
 		return ErrClosed
 	case n > 0:
 		t.id, w.freeIDs = w.freeIDs[n-1], w.freeIDs[:n-1]
-	case w.lastID == MaxThreads:
-		return ErrTooManyThreads
+	case int(w.lastID) >= t.rt.config.MaxThreads:
+		return fmt.Errorf("%w: the limit is %d", ErrTooManyThreads, t.rt.config.MaxThreads)
 	default:
 		w.lastID++
 		t.id = w.lastID

@@ -83,7 +83,8 @@ func (m *machine) vmOptions() ([]vm.Option, error) {
 		return nil, err
 	}
 	options := []vm.Option{
-		vm.WithJDK(home), vm.WithSignals(), vm.WithClassPath(m.pathElements()...), vm.WithMode(m.mode), vm.WithStress(m.stress),
+		vm.WithJDK(home), vm.WithSignals(), vm.WithUnsafe(),
+		vm.WithClassPath(m.pathElements()...), vm.WithMode(m.mode), vm.WithStress(m.stress),
 		vm.WithMaxHeap(int(m.maxHeap)), vm.WithStackSize(int(m.stack)), vm.WithCodeCache(int(m.codeCache)),
 		vm.WithStdin(os.Stdin), vm.WithStdout(os.Stdout), vm.WithStderr(os.Stderr), vm.WithEnv(os.Environ()), vm.WithFiles(),
 	}

@@ -141,6 +141,9 @@ func (k *Class) prepare(t *vmiface.Thread) (def vmiface.ClassDef, err error) {
 		if err := k.File.CheckStrictly(); err != nil {
 			return def, k.registry().throwf(t, "java/lang/ClassFormatError", "%s: %v", k.Origin, err)
 		}
+		if err := k.checkSupertypeCount(t, &def); err != nil {
+			return def, err
+		}
 		k.unverified.Store(true)
 		def.Link = Link
 	}

@@ -37,6 +37,7 @@ type Loader struct {
 	mu       sync.Mutex
 	classes  map[string]*vmiface.Class // those that it defined or was the first to be asked for
 	loading  map[attempt]bool          // the classes whose supertypes are being loaded
+	nesting  map[*vmiface.Thread]int   // how many of them each thread has
 	defining map[string]*claim
 }
 
@@ -67,6 +68,7 @@ func (r *Registry) newLoader(name string, id vmiface.LoaderID, parent *Loader, s
 	l := &Loader{
 		registry: r, name: name, id: id, parent: parent, source: source, packages: map[string]*Module{},
 		classes: map[string]*vmiface.Class{}, loading: map[attempt]bool{}, defining: map[string]*claim{},
+		nesting: map[*vmiface.Thread]int{},
 	}
 	l.unnamed.loader = l
 	return l
@@ -177,8 +179,10 @@ func (l *Loader) findInSource(t *vmiface.Thread, name string) (*vmiface.Class, e
 func (l *Loader) prepareOnce(t *vmiface.Thread, k *Class) (vmiface.ClassDef, error) {
 	key := attempt{t, k.File.Name}
 	l.mu.Lock()
-	circular := l.loading[key]
-	l.loading[key] = true
+	circular, depth := l.loading[key], l.nesting[t]
+	if !circular {
+		l.loading[key], l.nesting[t] = true, depth+1
+	}
 	l.mu.Unlock()
 	if circular {
 		return vmiface.ClassDef{}, l.registry.Throw(t, "java/lang/ClassCircularityError", key.name)
@@ -187,7 +191,13 @@ func (l *Loader) prepareOnce(t *vmiface.Thread, k *Class) (vmiface.ClassDef, err
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		delete(l.loading, key)
+		if l.nesting[t] = depth; depth == 0 {
+			delete(l.nesting, t)
+		}
 	}()
+	if depth > maxSupertypes {
+		return vmiface.ClassDef{}, k.tooManySupertypes(t)
+	}
 	return k.prepare(t)
 }
 

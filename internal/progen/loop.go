@@ -69,11 +69,24 @@ func (m *method) tame(trips int) counted {
 			m.Op(bytecode.Arraylength).Int(pick[int32](m, 0, 1, 1, 1, 3)).Op(bytecode.Isub)
 		}
 	}
+	if m.oneIn(3) { // in range while the program warms up, and then just out of it
+		high = m.drifting(high, bytecode.Iadd)
+	} else if m.oneIn(4) {
+		low = m.drifting(low, bytecode.Isub)
+	}
 	l := counted{counter: m.temporary(tInt), first: low, limit: high, step: pick[int16](m, 1, 1, 1, 1, 2, 3, 4), trips: trips}
 	if l.relation = pick(m, bytecode.Iflt, bytecode.Iflt, bytecode.Ifle); m.oneIn(4) {
 		l.first, l.limit, l.step, l.relation = high, low, -l.step, pick(m, bytecode.Ifge, bytecode.Ifgt)
 	}
 	return l
+}
+
+func (m *method) drifting(bound func(), op bytecode.Op) func() {
+	return func() {
+		bound()
+		m.world("phase", tInt)
+		m.Op(op)
+	}
 }
 
 // wild returns a loop whose counter may wrap around, stand still or run away from its limit.

@@ -3,6 +3,7 @@ package safety
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -79,18 +81,16 @@ func (c *corpus) try(t *testing.T, class string, data []byte) string {
 	return outcome
 }
 
+var errorClass = regexp.MustCompile(`java\.lang\.\w+Error`)
+
 func runProgram(t *testing.T, v *vm.VM, program string) string {
 	run, err := vm.Func[func(context.Context) error](v, program+".run")
 	if err != nil {
-		require.NotContains(t, err.Error(), "panic")
-		if _, thrown := errors.AsType[*vm.Exception](err); !thrown {
-			return "no entry point"
-		}
-	} else {
-		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
-		defer cancel()
-		err = run(ctx)
+		return cmp.Or(errorClass.FindString(err.Error()), "no class or method to run")
 	}
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	err = run(ctx)
 	if thrown, ok := errors.AsType[*vm.Exception](err); ok {
 		require.NotEqual(t, "java.lang.InternalError", thrown.Class, thrown.Trace())
 		return thrown.Class

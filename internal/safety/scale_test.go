@@ -94,13 +94,6 @@ func manyClasses(t testing.TB, n int, super func(i int) string) fstest.MapFS {
 	return files
 }
 
-func chain(i int) string {
-	if i == 0 {
-		return object
-	}
-	return fmt.Sprint("C", i-1)
-}
-
 // load starts a VM and has it load, verify and initialise Long.
 func load(t testing.TB, files fstest.MapFS, options ...vm.Option) (*vm.VM, error) {
 	v, err := vm.New(append(options, vm.WithClassPathFS(files, "."))...)
@@ -173,7 +166,15 @@ func TestLongMethodsAgree(t *testing.T) {
 }
 
 func TestDeepHierarchyIsRefused(t *testing.T) {
-	v, err := load(t, manyClasses(t, 1100, chain))
-	assert.ErrorContains(t, err, "more than 1000")
-	require.NoError(t, v.Close())
+	const n = 1100
+	for _, step := range []int{-1, 1} { // each superclass is loaded before its subclass, or by it
+		v, err := load(t, manyClasses(t, n, func(i int) string {
+			if i+step < 0 || i+step == n {
+				return object
+			}
+			return fmt.Sprint("C", i+step)
+		}))
+		assert.ErrorContains(t, err, "more than 1000 supertypes")
+		require.NoError(t, v.Close())
+	}
 }

@@ -123,8 +123,8 @@ public final class Driver {
     }
 
     private static void unsettle() {
-        switch (next(6)) {
-            case 0 -> setFirstArrays(LONGEST, next(20));
+        switch (next(7)) {
+            case 0 -> setFirstArrays(LONGEST, next(2) == 0 ? next(20) : Math.max(0, World.j1.length - 1));
             case 1 -> setSecondArrays(LONGEST, next(LONGEST));
             case 2 -> {
                 World.cell = null;
@@ -136,6 +136,7 @@ public final class Driver {
                 World.any1 = new Cell[40];
                 World.text = "Съешь же ещё этих мягких булок";
             }
+            case 4 -> setSecondArrays(LONGEST, Math.max(0, World.i0.length - 1));
             default -> aliasArrays();
         }
     }
