@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Config says what a System grants. The zero value has no input, discards output and reads only the random devices.
+// A Config says what a System grants. The zero value has no input, discards output and reads only the null and random devices.
 type Config struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -56,7 +56,7 @@ type System struct {
 func New(config Config) *System {
 	s := &System{
 		all: config.All, mounts: config.Mounts, next: Stderr + 1,
-		readable: map[string]bool{"/dev/random": true, "/dev/urandom": true},
+		readable: map[string]bool{"/dev/null": true, "/dev/random": true, "/dev/urandom": true},
 		mappings: map[mem.Addr][]byte{}, waits: map[Thread]*wait{},
 	}
 	for _, name := range config.Readable {

@@ -5,6 +5,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// maxMappings is a quarter of what Linux allows a process by default. Go's runtime dies when it cannot map.
+const maxMappings = 16 << 10
+
 // Map is mmap. A mounted file is copied into memory.
 func (s *System) Map(fd FD, offset int64, length, protection, flags int) (mem.Addr, error) {
 	f, err := s.acquire(fd)
@@ -26,6 +29,10 @@ func (s *System) Map(fd FD, offset int64, length, protection, flags int) (mem.Ad
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(s.mappings) >= maxMappings {
+		unix.Munmap(mapping)
+		return 0, unix.ENOMEM
+	}
 	s.mappings[mem.Of(&mapping[0])] = mapping
 	return mem.Of(&mapping[0]), nil
 }

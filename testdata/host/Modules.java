@@ -96,6 +96,8 @@ public class Modules extends Check {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         show("thread bean", () -> List.of(threads.getThreadCount() > 0, Arrays.stream(threads.getAllThreadIds()).anyMatch(id -> id == Thread.currentThread().getId())));
         show("other beans", () -> List.of(ManagementFactory.getClassLoadingMXBean().getLoadedClassCount() > 400, ManagementFactory.getOperatingSystemMXBean().getAvailableProcessors() > 0));
+        show("compiler bean", () -> ManagementFactory.getCompilationMXBean().getTotalCompilationTime() >= 0);
+        show("inherited channel", System::inheritedChannel);
         ThreadInfo self = threads.getThreadInfo(Thread.currentThread().getId(), 99);
         show("thread info", () -> List.of(self.getThreadName(), self.getThreadState(), self.getStackTrace()[self.getStackTrace().length - 1].getMethodName(),
                 threads.dumpAllThreads(false, false).length > 1, threads.getPeakThreadCount() <= threads.getTotalStartedThreadCount()));

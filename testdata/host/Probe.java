@@ -74,6 +74,20 @@ public class Probe {
         return "";
     }
 
+    /** Opens deflaters and ends none. */
+    public static String hoard(String keep) {
+        List<Deflater> open = new ArrayList<>();
+        try {
+            for (int i = 0; i < 1000; i++) {
+                if (keep.isEmpty()) open.clear();
+                open.add(new Deflater());
+            }
+            return "all";
+        } catch (OutOfMemoryError e) {
+            return e.getMessage();
+        }
+    }
+
     public static String leak(String name) throws Exception {
         Inflater unfinished = new Inflater();
         unfinished.setInput(new byte[] {0x78});

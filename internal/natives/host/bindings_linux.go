@@ -16,6 +16,7 @@ func init() {
 		"sun/nio/ch/SocketDispatcher":       {channelNatives, throwIO}, // which release 25 uses for pipes
 		"sun/nio/ch/UnixFileDispatcherImpl": {channelNatives, throwIO},
 		"sun/nio/ch/FileKey":                {fileKeyNatives, throwIO},
+		"sun/nio/ch/InheritedChannel":       {inheritedNatives, throwIO},
 		"sun/nio/ch/IOUtil":                 {pipeNatives, throwIO},
 		"sun/nio/ch/NativeThread":           {signalNatives, throwIO},
 

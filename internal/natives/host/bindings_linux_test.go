@@ -20,7 +20,8 @@ var leftOut = []string{"dup0", "drain", "drain1", "write1", "randomBytes", "init
 
 // partial reports whether a class has natives for features that the VM says it lacks.
 func partial(class string) bool {
-	return strings.Contains(class, "management/") || strings.HasSuffix(class, "/NetworkInterface") || strings.HasSuffix(class, "/CgroupMetrics")
+	return strings.Contains(class, "management/") || strings.HasSuffix(class, "/InheritedChannel") ||
+		strings.HasSuffix(class, "/NetworkInterface") || strings.HasSuffix(class, "/CgroupMetrics")
 }
 
 func TestTablesMatchTheJDKs(t *testing.T) {

@@ -197,6 +197,12 @@ func (h *handles[T]) get(handle int64) T {
 	return h.open[handle]
 }
 
+func (h *handles[T]) count() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.open)
+}
+
 func (h *handles[T]) remove(handle int64) T {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -292,3 +292,13 @@ var signalNatives = table{
 		return 0, nil
 	},
 }
+
+// inheritedNatives find that standard input is no socket, so that System.inheritedChannel is null.
+var inheritedNatives = table{
+	"open": func(c *call) (vmiface.Value, error) {
+		return intResult(c.files.Open(c.t, hostfs.Named(c.string()), unix.O_RDONLY, 0))
+	},
+	"dup":    func(c *call) (vmiface.Value, error) { return intResult(c.files.Dup(c.fd())) },
+	"close":  func(c *call) (vmiface.Value, error) { return c.close(c.fd()) },
+	"soType": constant(intValue(-1)),
+}

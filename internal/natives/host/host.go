@@ -9,6 +9,7 @@ package host
 import (
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jitvm/jitvm/internal/hostfs"
@@ -88,8 +89,8 @@ var bindings = map[string]binding{
 	"java/io/FileDescriptor":    {descriptorNatives, throwIO},
 	"java/io/FileCleanable":     {descriptorNatives, throwIO},
 	"java/io/ObjectStreamClass": {serialNatives, throwIO},
-	"java/util/zip/Adler32":     {checksumNatives(updateAdler), throwIO},
-	"java/util/zip/CRC32":       {checksumNatives(updateCRC), throwIO},
+	"java/util/zip/Adler32":     {adlerNatives, throwIO},
+	"java/util/zip/CRC32":       {crcNatives, throwIO},
 	"java/util/zip/Deflater":    {deflaterNatives, throwIO},
 	"java/util/zip/Inflater":    {inflaterNatives, throwIO},
 	"java/util/TimeZone":        {timeZoneNatives, throwIO},
@@ -113,6 +114,8 @@ var bindings = map[string]binding{
 	"jdk/internal/jimage/NativeImageBuffer": {imageNatives, throwIO},
 }
 
+var spareCalls = sync.Pool{New: func() any { return new(call) }}
+
 // Lookup returns a native by its class and its name with descriptor, or nil.
 func (n *Natives) Lookup(class, method string) vmiface.NativeFunc {
 	b := bindings[class]
@@ -122,11 +125,14 @@ func (n *Natives) Lookup(class, method string) vmiface.NativeFunc {
 		return nil
 	}
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-		c := &call{Natives: n, t: t, class: class, descriptor: descriptor, args: args}
+		c := spareCalls.Get().(*call)
+		*c = call{Natives: n, t: t, class: class, descriptor: descriptor, args: args}
 		result, err := run(c)
 		if _, failed := errors.AsType[unix.Errno](err); failed {
-			return 0, b.throw(c, err)
+			err = b.throw(c, err)
 		}
+		*c = call{}
+		spareCalls.Put(c)
 		return result, err
 	}
 }

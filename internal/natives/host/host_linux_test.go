@@ -72,6 +72,7 @@ func TestOnJDK(t *testing.T) {
 	newest := rig{homes[len(homes)-1], suite.Jar}
 	t.Run("closing", newest.testClosing)
 	t.Run("waiting", newest.testWaiting)
+	t.Run("hoarding", newest.testHoarding)
 	t.Run("zones", newest.testZones)
 	for _, home := range homes {
 		r := rig{home, suite.Jar}
@@ -122,6 +123,14 @@ func (r rig) testGrants(t *testing.T) {
 	expect(t, v, "change", secret, "append directory link mode move open symlink time setReadOnly delete")
 	expect(t, v, "change", "/data/loose/é/file", "")
 	expect(t, v, "input", "", "typed")
+}
+
+func (r rig) testHoarding(t *testing.T) {
+	t.Parallel()
+	v := r.start(t)
+	expect(t, v, "hoard", "", "all")
+	expect(t, v, "hoard", "keep", "256 zip streams are open: call end or close on those that are done")
+	expect(t, v, "hoard", "", "all")
 }
 
 func (r rig) testZones(t *testing.T) {

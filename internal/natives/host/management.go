@@ -12,17 +12,24 @@ import (
 type Census struct{ Live, Daemons, Peak, Started int }
 
 // managementNatives serves the beans of java.lang.management. They show one heap with one collector and no pools, and
-// claim none of the optional features, such as the CPU time of threads.
+// of the optional features claim only the time spent compiling.
 var managementNatives = table{
-	"getVersion":                func(c *call) (vmiface.Value, error) { return c.newString("4.0") },
-	"initOptionalSupportFields": nothing,
-	"getVmArguments":            func(c *call) (vmiface.Value, error) { return c.newStrings(nil) },
-	"getProcessId":              func(*call) (vmiface.Value, error) { return intValue(os.Getpid()), nil },
-	"getAvailableProcessors":    func(*call) (vmiface.Value, error) { return intValue(runtime.GOMAXPROCS(0)), nil },
-	"getStartupTime":            func(c *call) (vmiface.Value, error) { return longValue(c.started.UnixMilli()), nil },
-	"getUptime":                 func(c *call) (vmiface.Value, error) { return longValue(time.Since(c.started).Milliseconds()), nil },
+	"getVersion": func(c *call) (vmiface.Value, error) { return c.newString("4.0") },
+	"initOptionalSupportFields": func(c *call) (vmiface.Value, error) {
+		class, err := c.classes.Class(c.t, c.class)
+		if err == nil {
+			class.Field("compTimeMonitoringSupport").Set(c.t, vmiface.Null, vmiface.BoolValue(true))
+		}
+		return 0, err
+	},
+	"getVmArguments":         func(c *call) (vmiface.Value, error) { return c.newStrings(nil) },
+	"getProcessId":           func(*call) (vmiface.Value, error) { return intValue(os.Getpid()), nil },
+	"getAvailableProcessors": func(*call) (vmiface.Value, error) { return intValue(runtime.GOMAXPROCS(0)), nil },
+	"getStartupTime":         func(c *call) (vmiface.Value, error) { return longValue(c.started.UnixMilli()), nil },
+	"getUptime":              func(c *call) (vmiface.Value, error) { return longValue(time.Since(c.started).Milliseconds()), nil },
 
 	"getTotalClassCount":    statistic(func(s vmiface.Stats) int64 { return int64(s.Classes) }),
+	"getTotalCompileTime":   statistic(func(s vmiface.Stats) int64 { return s.CompileTime.Milliseconds() }),
 	"getUnloadedClassCount": nothing,
 	"getVerboseClass":       nothing,
 	"getVerboseGC":          nothing,

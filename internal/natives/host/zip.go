@@ -2,11 +2,8 @@ package host
 
 import (
 	"compress/flate"
-	"encoding"
-	"encoding/binary"
-	"hash/adler32"
-	"hash/crc32"
-	"slices"
+	"fmt"
+	"time"
 
 	"github.com/jitvm/jitvm/internal/zstream"
 	"github.com/jitvm/jitvm/vmiface"
@@ -20,38 +17,29 @@ type buffer func(*call) []byte
 
 var array, direct buffer = (*call).bytes, (*call).memory
 
-func updateCRC(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) }
+// A stream in use holds about so much memory outside the Java heap.
+const inflaterSize, deflaterSize = 128 << 10, 1 << 20
 
-// updateAdler resumes a checksum by way of the hash's saved state, which ends in the sum.
-func updateAdler(sum uint32, p []byte) uint32 {
-	h := adler32.New()
-	state, _ := h.(encoding.BinaryMarshaler).MarshalBinary()
-	binary.BigEndian.PutUint32(state[len(state)-4:], sum)
-	h.(encoding.BinaryUnmarshaler).UnmarshalBinary(state)
-	h.Write(p)
-	return h.Sum32()
-}
-
-func checksumNatives(update func(uint32, []byte) uint32) table {
-	over := func(data buffer) native {
-		return func(c *call) (vmiface.Value, error) {
-			sum := uint32(c.int())
-			for step := range slices.Chunk(data(c), zipStep) {
-				if err := c.t.Poll(); err != nil {
-					return 0, err
-				}
-				sum = update(sum, step)
-			}
-			return intValue(sum), nil
+// admit keeps the memory of one sort of open stream in proportion to the heap's limit. Programs often leave streams
+// for the library's cleaner to end, so it gives that a chance first.
+func (c *call) admit(open func() int, size int64) error {
+	const minBudget, patience = 256 << 20, 2000
+	if int64(open())*size < minBudget {
+		return nil
+	}
+	limit := int(max(c.t.Runtime().Stats().MaxHeap, minBudget) / size)
+	if open() >= limit {
+		c.t.Collect()
+	}
+	for waited := 0; open() >= limit; waited++ {
+		if waited == patience {
+			return c.throw("java/lang/OutOfMemoryError", fmt.Sprintf("%d zip streams are open: call end or close on those that are done", limit))
+		}
+		if err := c.t.Sleep(time.Millisecond, func() bool { return false }); err != nil {
+			return err
 		}
 	}
-	return table{
-		"update":      over(func(c *call) []byte { return []byte{byte(c.int())} }),
-		"updateBytes": over(array),
-		"updateByteBuffer": over(func(c *call) []byte {
-			return view(c.address().Add(c.int()), c.int())
-		}),
-	}
+	return nil
 }
 
 // packProgress puts two counts of 31 bits and two flags into a long.
@@ -67,8 +55,13 @@ func packProgress(p zstream.Progress) vmiface.Value {
 }
 
 var inflaterNatives = table{
-	"init": func(c *call) (vmiface.Value, error) { return c.inflaters.add(zstream.NewInflater(c.bool())), nil },
-	"end":  func(c *call) (vmiface.Value, error) { c.inflaters.remove(c.long()).Reset(); return 0, nil },
+	"init": func(c *call) (vmiface.Value, error) {
+		if err := c.admit(c.inflaters.count, inflaterSize); err != nil {
+			return 0, err
+		}
+		return c.inflaters.add(zstream.NewInflater(c.bool())), nil
+	},
+	"end": func(c *call) (vmiface.Value, error) { c.inflaters.remove(c.long()).Reset(); return 0, nil },
 	"reset": func(c *call) (vmiface.Value, error) {
 		c.inflaters.get(c.long()).Reset()
 		return 0, nil
@@ -120,6 +113,9 @@ var deflaterNatives = table{
 		level := levelOf(c.int(), c.int())
 		if !level.Valid() {
 			return c.accepted(false)
+		}
+		if err := c.admit(c.deflaters.count, deflaterSize); err != nil {
+			return 0, err
 		}
 		return c.deflaters.add(zstream.NewDeflater(level, c.bool())), nil
 	},
