@@ -169,7 +169,11 @@ func TestCompressedByJlink(t *testing.T) {
 	plain, err := Open(home.Modules())
 	require.NoError(t, err)
 	defer plain.Close()
-	for _, level := range []string{"1", "2"} {
+	levels := []string{"2"}
+	if os.Getenv("CI") == "true" { // each takes seconds
+		levels = append(levels, "1")
+	}
+	for _, level := range levels {
 		// Packing all of java.base would take many seconds.
 		dir := filepath.Join(t.TempDir(), "image")
 		output, err := exec.Command(filepath.Join(home.Dir, "bin", "jlink"), "-J-XX:TieredStopAtLevel=1", "--add-modules", "java.base", "--output", dir,

@@ -26,7 +26,7 @@ func (l *Library) langFamily(class, method string) vmiface.NativeFunc {
 		return l.objectNative(method)
 	case "java/lang/ProcessEnvironment":
 		return l.environmentNative(method)
-	case "java/lang/ProcessHandleImpl":
+	case "java/lang/ProcessHandleImpl", "java/lang/ProcessHandleImpl$Info":
 		return processNative(method)
 	case "java/lang/Runtime", "java/lang/Shutdown":
 		return l.runtimeNative(method)

@@ -57,8 +57,10 @@ func latestUserDefinedLoader(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Valu
 // processNative lets a program ask for its own process id. Other processes are out of reach.
 func processNative(method string) vmiface.NativeFunc {
 	switch method {
-	case "initNative()V":
+	case "initNative()V", "info0(J)V": // every item of a process's Info is optional
 		return nothing
+	case "parent0(JJ)J":
+		return longNative(func() int64 { return -1 })
 	case "getCurrentPid0()J":
 		return longNative(func() int64 { return int64(os.Getpid()) })
 	case "isAlive0(J)J":

@@ -43,7 +43,7 @@ func (l *Library) vmProperties(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Va
 			"java.library.path":          l.libraryPath(),
 			"java.vm.specification.name": "Java Virtual Machine Specification", "java.vm.specification.vendor": "Oracle Corporation",
 			"java.vm.specification.version": release, "java.vm.vendor": "jitvm", "java.vm.version": release,
-			"java.vm.info": "mixed mode", "jdk.debug": "release",
+			"java.vm.info": "mixed mode", "jdk.debug": "release", "sun.management.compiler": "jitvm",
 		})
 	}
 	maps.Copy(properties, l.config.Properties)

@@ -89,6 +89,7 @@ public class Modules extends Check {
         show("addresses", () -> List.of(InetAddress.getByName("::ffff:10.0.0.1"), InetAddress.getByName("[1::2]"), InetAddress.getLoopbackAddress(), IDN.toASCII("b\u00fccher.example")));
         show("process", () -> List.of(ProcessHandle.current().pid() > 0, ProcessHandle.current().isAlive(), ProcessHandle.current().equals(ProcessHandle.of(ProcessHandle.current().pid()).get())));
 
+        show("process details", () -> List.of(ProcessHandle.current().info() != null, ProcessHandle.current().parent() != null));
         RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
         show("runtime bean", () -> List.of(runtime.getUptime() >= 0, runtime.getStartTime() <= System.currentTimeMillis(), runtime.getInputArguments().contains("-agentlib"), runtime.getPid() == ProcessHandle.current().pid()));
         MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();

@@ -53,6 +53,8 @@ public class Probe {
         return String.join(" ", worked);
     }
 
+    public static String exec(String command) throws IOException { return new ProcessBuilder(command).start().toString(); }
+
     public static String zone(String unused) { return TimeZone.getDefault().getID(); }
 
     public static String seed(String unused) { return "" + new java.security.SecureRandom().generateSeed(3).length; }

@@ -89,6 +89,7 @@ var bindings = map[string]binding{
 	"java/io/FileDescriptor":    {descriptorNatives, throwIO},
 	"java/io/FileCleanable":     {descriptorNatives, throwIO},
 	"java/io/ObjectStreamClass": {serialNatives, throwIO},
+	"java/lang/ProcessImpl":     {processNatives, throwIO},
 	"java/util/zip/Adler32":     {adlerNatives, throwIO},
 	"java/util/zip/CRC32":       {crcNatives, throwIO},
 	"java/util/zip/Deflater":    {deflaterNatives, throwIO},

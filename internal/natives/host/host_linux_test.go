@@ -73,6 +73,7 @@ func TestOnJDK(t *testing.T) {
 	t.Run("closing", newest.testClosing)
 	t.Run("waiting", newest.testWaiting)
 	t.Run("hoarding", newest.testHoarding)
+	t.Run("ecj", rig{homes[0], suite.Jar}.testCompiler)
 	t.Run("zones", newest.testZones)
 	for _, home := range homes {
 		r := rig{home, suite.Jar}
@@ -123,6 +124,26 @@ func (r rig) testGrants(t *testing.T) {
 	expect(t, v, "change", secret, "append directory link mode move open symlink time setReadOnly delete")
 	expect(t, v, "change", "/data/loose/é/file", "")
 	expect(t, v, "input", "", "typed")
+	_, err := probe(t.Context(), v, "exec", "true")
+	assert.ErrorContains(t, err, `java.io.IOException: Cannot run program "true": java.lang.UnsatisfiedLinkError: java.lang.ProcessImpl.forkAndExec`)
+}
+
+// testCompiler has a large program from a jar read the JDK through the jrt file system, and write a class that then runs.
+func (r rig) testCompiler(t *testing.T) {
+	t.Parallel()
+	const jar = "/usr/share/java/eclipse-jdt-core.jar"
+	if _, err := os.Stat(jar); err != nil {
+		require.NotEqual(t, "true", os.Getenv("CI"), "CI needs Debian's ecj: %v", err)
+		t.Skipf("needs Debian's ecj: %v", err)
+	}
+	dir := filepath.Join(t.TempDir(), "é é")
+	require.NoError(t, os.Mkdir(dir, 0o755))
+	source := write(t, dir+"/Größe.java", `record Größe(int n) { public static void main(String[] a) { System.out.print(java.util.List.of(new Größe(3))); } }`)
+	var output bytes.Buffer
+	v := r.start(t, vm.WithFiles(), vm.WithClassPath(jar), vm.WithStdout(&output), vm.WithStderr(&output))
+	require.NoError(t, v.RunMain(t.Context(), "org.eclipse.jdt.internal.compiler.batch.Main", []string{"-17", "-proc:none", "-noExit", source}), "%s", &output)
+	require.NoError(t, r.start(t, vm.WithClassPath(dir), vm.WithStdout(&output)).RunMain(t.Context(), "Größe", nil))
+	assert.Equal(t, "[Größe[n=3]]", output.String())
 }
 
 func (r rig) testHoarding(t *testing.T) {
