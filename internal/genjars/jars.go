@@ -16,6 +16,7 @@ func jars() []jar {
 			[]string{"--system", "none", "-source", "17", "-target", "17", "-XDstringConcat=inline"}},
 		{"programs", "testdata/programs", "testdata/programs.jar", application},
 		{"bench", "testdata/bench", "testdata/bench.jar", application},
+		{"passes", "testdata/passes", "testdata/passes.jar", application},
 		{"embedding", "testdata/embedding", "testdata/embedding.jar", application},
 		{"launcher", "testdata/launcher", "testdata/launcher.jar", application},
 		{"embed", "examples/embed/java", "examples/embed/pricing.jar", application},

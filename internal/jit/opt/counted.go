@@ -244,6 +244,24 @@ func (l *countedLoop) dropRangeChecks() {
 	}
 }
 
+// reached returns low and high without the values that a long stride steps over, which may well be out of range.
+func (l *countedLoop) reached() (low, high *ssa.Value) {
+	pre, step := l.pre, max(l.stride.Aux, -l.stride.Aux)
+	if l.stride.Op != ssa.Const || step == 1 {
+		return l.low, l.high
+	}
+	span := pre.Op(ssa.Sub, ssa.Long, l.high, l.low)
+	if step&(step-1) == 0 {
+		span = pre.OpConst(ssa.And, span, -step)
+	} else {
+		span = pre.OpConst(ssa.Mul, pre.OpConst(ssa.Div, span, step), step)
+	}
+	if l.upwards() {
+		return l.low, pre.Op(ssa.Add, ssa.Long, l.low, span)
+	}
+	return pre.Op(ssa.Sub, ssa.Long, l.high, span), l.high
+}
+
 func (l *countedLoop) predicateGroup(g *checkGroup) bool {
 	pre, f := l.pre, l.pre.Func
 	at := func(counter *ssa.Value, constant int64) *ssa.Value {
@@ -255,7 +273,7 @@ func (l *countedLoop) predicateGroup(g *checkGroup) bool {
 		}
 		return pre.OpConst(ssa.Add, sum, constant)
 	}
-	low, high := l.low, l.high
+	low, high := l.reached()
 	if g.scale < 0 {
 		low, high = high, low
 	}

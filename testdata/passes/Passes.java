@@ -1,0 +1,137 @@
+// Inputs of the optimizer's golden tests. A method's name is that of a pass, and then what it shows.
+public class Passes {
+    interface Shape {
+        int area();
+    }
+
+    record Square(int side) implements Shape {
+        public int area() { return side * side; }
+    }
+
+    record Strip(int length) implements Shape {
+        public int area() { return length; }
+    }
+
+    static class Cell {
+        int value;
+        Cell next;
+
+        int get() { return value; }
+    }
+
+    static final int[] TABLE = {1, 2, 3};
+    static Object sink;
+
+    static int frontend_twoReceivers(Shape s) { return s.area(); }
+    static int frontend_soleTarget(Cell c) { return c.get() + TABLE.length; }
+    static int frontend_untakenBranch(int x) { return x < 0 ? x / 3 : x + 1; }
+
+    static boolean isSmall(int x) { return x > 3 && x < 20; }
+    static int simplify_inlinedPredicate(int x) { return isSmall(x) ? 5 : x; }
+
+    static int polls_leaf(int x) { return x + 1; }
+
+    static int number_loadsAndChecks(int[] a, int i, Cell c) {
+        c.value = a[i] * 3;
+        return a[i] * 3 + c.value;
+    }
+
+    static int escape_scalars(int x) {
+        Cell c = new Cell();
+        c.value = x;
+        synchronized (c) {
+            c.value += TABLE[x & 1];
+        }
+        return c.value;
+    }
+
+    static int escape_box(int x) {
+        Integer boxed = x * 20;
+        return TABLE[x & 1] + boxed;
+    }
+
+    static int hoist_invariantLoad(Cell c, int n) {
+        int sum = 0;
+        while (n > 0) {
+            sum += c.next.value * 7;
+            n >>= 1;
+        }
+        return sum;
+    }
+
+    static int counted_rangeChecks(int[] a, int n) {
+        int sum = 0;
+        for (int i = 0; i < n; i += 2) {
+            sum += a[i] > a[i + 1] ? 1 : sum;
+        }
+        return sum;
+    }
+
+    static long counted_unroll(long h, int n) {
+        for (int i = 0; i < n; i++) {
+            h = h * 5 ^ i;
+        }
+        return h;
+    }
+
+    static void counted_vectorMap(int[] a, int[] b) {
+        for (int i = 0; i < a.length - 1; i++) {
+            a[i] = b[i + 1] * 3;
+        }
+    }
+
+    static int counted_vectorHash(int[] a) {
+        int h = 1;
+        for (int v : a) {
+            h = 31 * h + v;
+        }
+        return h;
+    }
+
+    static int counted_vectorSearch(int[] a, int wanted) {
+        int i = 0;
+        while (i < a.length && a[i] != wanted) {
+            i++;
+        }
+        return i;
+    }
+
+    static int select_unpredictable(int x, int y) { return (x & 1) == 0 ? y + 1 : y - x; }
+
+    static int lower_division(int x) { return x / 7 + (x & 0xff) % 8; }
+
+    static void barriers_freshObject(Cell old) {
+        Cell c = new Cell();
+        c.next = old.next;
+        old.next = c;
+        sink = null;
+    }
+
+    public static void main(String[] args) {
+        int[] few = new int[16], many = new int[200];
+        for (int i = 0; i < many.length; i++) {
+            few[i % 16] = many[i] = i * i % 101;
+        }
+        Cell cell = new Cell();
+        cell.next = cell;
+        for (int i = 0; i < 40; i++) {
+            frontend_twoReceivers(i % 3 == 0 ? new Strip(i) : new Square(i));
+            frontend_soleTarget(cell);
+            frontend_untakenBranch(i);
+            simplify_inlinedPredicate(i);
+            polls_leaf(i);
+            number_loadsAndChecks(few, i % 16, cell);
+            escape_scalars(i);
+            escape_box(i);
+            hoist_invariantLoad(cell, 100);
+            counted_rangeChecks(few, 16);
+            counted_unroll(i, 9);
+            counted_vectorMap(new int[200], many);
+            counted_vectorHash(few);
+            counted_vectorSearch(few, i % 2 == 0 ? -1 : few[12]);
+            select_unpredictable(i, 3);
+            lower_division(i);
+            barriers_freshObject(cell);
+        }
+    }
+}
