@@ -39,7 +39,7 @@ type conversion struct {
 
 func newBinding(t target, s *signature) (*binding, error) {
 	b := &binding{entry: dispatchingEntry, function: t.addr, name: t.name, mode: t.mode}
-	call := cabi.Call{Layout: s.layout, Leaf: t.mode == Leaf}
+	call := cabi.Call{Layout: s.layout, Fixed: t.mode == Leaf}
 	var cursor goCursor
 	for i, p := range s.params {
 		place := cursor.place(p.goType)
@@ -100,7 +100,7 @@ func (b *binding) convertAndCall(k *block) (text string, err error) {
 			}
 		}
 	}
-	k.call(b.stub, b.mode)
+	k.run(b.stub, b.mode)
 	if b.textResult != nil {
 		text = k.word(b.textResult[0]).Text()
 	}

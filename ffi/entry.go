@@ -48,40 +48,48 @@ func (b *binding) asFunc(t reflect.Type) reflect.Value {
 
 var _ = dispatch // only assembly calls it
 
+// kept holds the pointers of a call's arguments, and at the end those of its results.
+type kept [maxPointers]unsafe.Pointer
+
+// dispatch has no bounds check or write barrier, whose frames an unoptimized build has no room for.
+//
 //go:nosplit
 //go:norace
 //go:nocheckptr
 func dispatch(k *block, b *binding) {
-	var kept [maxPointers]unsafe.Pointer
+	var keep kept
 	for i, at := range b.pointers {
-		kept[i%maxPointers] = *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(k), at))
+		*(*uintptr)(unsafe.Add(unsafe.Pointer(&keep), i*cabi.WordSize)) = *(*uintptr)(unsafe.Add(unsafe.Pointer(k), at))
 	}
-	if b.converts {
-		text, err := b.convertAndCall(k)
-		if b.textResult != nil {
-			k.setPair(b.textResult, (*[2]uint64)(unsafe.Pointer(&text)))
-		}
-		if b.errorResult != nil {
-			k.setPair(b.errorResult, (*[2]uint64)(unsafe.Pointer(&err)))
-		}
-	} else {
-		k.call(b.stub, Safe)
-	}
-	runtime.KeepAlive(&kept)
+	b.call(k, &keep)
+	runtime.KeepAlive(&keep)
 }
 
-//go:nosplit
-//go:norace
-//go:nocheckptr
-func (k *block) setPair(at *[2]int, words *[2]uint64) {
-	*(*uint64)(unsafe.Add(unsafe.Pointer(k), at[0])) = words[0]
-	*(*uint64)(unsafe.Add(unsafe.Pointer(k), at[1])) = words[1]
-}
-
-// call is where the stack can grow again.
+// call is where the goroutine can be stopped again.
 //
 //go:noinline
-func (k *block) call(stub cabi.Stub, mode Mode) {
+func (b *binding) call(k *block, keep *kept) {
+	if !b.converts {
+		b.stub.Call(unsafe.Pointer(k))
+		return
+	}
+	text, err := b.convertAndCall(k)
+	if b.textResult != nil {
+		keep[0] = unsafe.Pointer(unsafe.StringData(text))
+		k.setPair(b.textResult, unsafe.Pointer(&text))
+	}
+	if b.errorResult != nil {
+		keep[1] = (*[2]unsafe.Pointer)(unsafe.Pointer(&err))[1]
+		k.setPair(b.errorResult, unsafe.Pointer(&err))
+	}
+}
+
+func (k *block) setPair(at *[2]int, value unsafe.Pointer) {
+	words := (*[2]Pointer)(value)
+	*k.word(at[0]), *k.word(at[1]) = words[0], words[1]
+}
+
+func (k *block) run(stub cabi.Stub, mode Mode) {
 	if mode == Leaf {
 		stub.CallLeaf(unsafe.Pointer(k))
 	} else {

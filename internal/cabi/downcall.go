@@ -15,8 +15,8 @@ type Call struct {
 	Results []Field
 	// Errno is the offset of the word that receives errno, or 0. If it is set, errno is cleared before the call.
 	Errno int
-	// Leaf promises that the function does not call Go, which could move a block that lies on Go's stack.
-	Leaf bool
+	// Fixed promises that the block stays where it is. An upcall may move one that lies on Go's stack.
+	Fixed bool
 }
 
 // A Field is a run of a value's bytes, and its place in the block.
@@ -71,7 +71,7 @@ type emitter struct {
 func (e *emitter) emit() {
 	c := e.Call
 	homes, result, frame := c.homes()
-	mayMove := !c.Leaf && (len(c.Results) > 0 || c.Errno != 0)
+	mayMove := !c.Fixed && (len(c.Results) > 0 || c.Errno != 0)
 
 	e.Enter(frame)
 	e.Mov(asm.W64, e.block, e.args[0])
