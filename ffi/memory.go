@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/jitvm/jitvm/internal/cabi"
 	"github.com/jitvm/jitvm/internal/mem"
@@ -23,7 +24,7 @@ func View[T any](p Pointer, n int) []T {
 	if p == 0 {
 		return nil
 	}
-	return mem.Slice[T](mem.Addr(p), n)
+	return unsafe.Slice((*T)(cabi.Pointer(mem.Addr(p))), n)
 }
 
 var (

@@ -106,6 +106,7 @@ func (v *VM) Close() error {
 		return nil
 	}
 	v.endLife()
+	v.library.CloseBridge()
 	err := v.rt.Close()
 	if v.library != nil {
 		v.library.Wait()

@@ -189,6 +189,9 @@ func (t *Thread) releaseMonitors(n int) {
 }
 
 func (t *Thread) holdsMoreThan(object Ref, times int) bool {
+	if times -= t.looseEntries(object); times < 0 {
+		return true
+	}
 	for _, r := range slices.Backward(t.heldMonitors()) {
 		if r == object {
 			if times--; times < 0 {

@@ -58,6 +58,7 @@ type Thread struct {
 	activations []activation
 	patched     map[Addr]Addr // by stack pointer, the return addresses that now lead to deoptimization
 	detached    detachment
+	foreignState
 
 	region     mem.Region
 	id         uint16
@@ -218,11 +219,13 @@ func (t *Thread) endRun(sp Addr) {
 		if v.LockTop != t.lockBase {
 			t.releaseMonitors(len(t.heldMonitors()))
 		}
+		t.releaseLoose()
 		t.context.SetSP(sp)
 		v.Frame, v.PendingException, v.SavedRefsIndex = 0, 0, 0
 		t.stackTop, t.nesting, t.activations, t.patched = v.Stack, 0, t.activations[:0], nil
 		t.detach()
 	}
+	t.dismissCompanion()
 	if t.cancelled.Load() != nil {
 		t.cancelled.Store(nil)
 	}

@@ -5,6 +5,8 @@ package cabi
 import (
 	"unsafe"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/jitvm/jitvm/internal/mem"
 )
 
@@ -36,14 +38,8 @@ var serveUpcall = serve
 
 var _ = serveUpcall // only assembly uses it
 
+// Pointer converts an address from C, which may well lie in Go memory that C was lent.
+func Pointer(p mem.Addr) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&p)) }
+
 // String copies the NUL-terminated string at p. Null gives "".
-func String(p mem.Addr) string {
-	if p == 0 {
-		return ""
-	}
-	n := 0
-	for *mem.At[byte](p.Add(n)) != 0 {
-		n++
-	}
-	return string(mem.Slice[byte](p, n))
-}
+func String(p mem.Addr) string { return unix.BytePtrToString((*byte)(Pointer(p))) }

@@ -119,23 +119,3 @@ func (k *Class) describeMethod(m classfile.Member, index int) vmiface.MethodDef 
 	}
 	return def
 }
-
-// bindNative asks again at each call for a native that is missing, since one may be registered later.
-func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
-	r := k.registry()
-	// The library's natives trust their callers, so a class that only borrows a name must not get them.
-	if k.Loader.IsPrivileged() {
-		if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
-			return native
-		}
-	}
-	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-		if native, ok := r.bound.Load(k.class.Methods()[index]); ok {
-			return native.(vmiface.NativeFunc)(t, args)
-		}
-		return 0, r.throwf(t, "java/lang/UnsatisfiedLinkError", "'%s'", Signature(k.class.Methods()[index]))
-	}
-}
-
-// Bind gives code to a native method that the VM itself does not implement, in place of any that Bind gave it before.
-func (r *Registry) Bind(m *vmiface.Method, native vmiface.NativeFunc) { r.bound.Store(m, native) }

@@ -29,7 +29,8 @@ type Registry struct {
 	rt      *vmiface.Runtime
 	natives Natives
 	linker  Linker   // nil if the library has no method handles
-	bound   sync.Map // from a native *vmiface.Method to the vmiface.NativeFunc that Bind gave it
+	bound   sync.Map // from a method to its *nativeCell
+	binder  Binder   // nil without JNI
 	boot    *Loader
 	spun    atomic.Int32 // the number of classes spun for call sites
 

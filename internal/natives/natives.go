@@ -29,6 +29,8 @@ type Config struct {
 	JDK *jdk.Home
 	// Signals lets a JDK handle the process's signals, so that an interrupt runs the shutdown hooks.
 	Signals bool
+	// Bridge, if set, lets a JDK call C libraries.
+	Bridge func(Pier) Bridge
 
 	IOConfig
 }
@@ -48,6 +50,7 @@ type Library struct {
 	jdk     jdkState
 	pending pendingReferences
 	signals signalTable
+	bridge  Bridge // or nil
 	// These two are nil on the embedded core.
 	referent, classLoaderName *vmiface.Field
 
@@ -61,7 +64,7 @@ func Boot(t *vmiface.Thread, classes *loader.Registry, config Config) (*Library,
 	l.threads.live = map[vmiface.Ref]liveThread{}
 	l.startInvokeFamily()
 	l.startIOFamily()
-	if err := classes.Boot(t, l.Lookup); err != nil {
+	if err := classes.Boot(t, l.startBridge()); err != nil {
 		return nil, err
 	}
 	var err error

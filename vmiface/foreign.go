@@ -1,0 +1,87 @@
+package vmiface
+
+import (
+	"slices"
+
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/layout"
+)
+
+// A Companion is what a bridge to foreign code keeps with a thread for the length of one Run.
+type Companion interface {
+	// RunEnded is called on Run's goroutine, once the thread has stopped running.
+	RunEnded()
+}
+
+// foreignState is the part of a Thread that only foreign code needs.
+type foreignState struct {
+	companion Companion
+	loose     []*Handle // the entries of EnterLoose
+}
+
+// Companion returns the companion of this Run, or nil.
+func (t *Thread) Companion() Companion { return t.companion }
+
+// SetCompanion gives this Run its companion.
+func (t *Thread) SetCompanion(c Companion) { t.companion = c }
+
+// Reenter is the inverse of Blocking, for foreign code that calls back from inside it: body has the thread running again.
+// Another goroutine may call it, one at a time, provided that Blocking's function does not return meanwhile.
+func (t *Thread) Reenter(body func()) {
+	t.attach()
+	defer t.detach()
+	body()
+}
+
+// EnterLoose is Enter for foreign code, which may hold a monitor across calls: no frame owns the entry, and only
+// ExitLoose or the end of Run releases it.
+func (t *Thread) EnterLoose(object Ref) error {
+	err := t.Enter(object)
+	if err == nil {
+		t.v.LockTop -= layout.WordSize
+		t.loose = append(t.loose, t.NewHandle(object))
+	}
+	return err
+}
+
+// ExitLoose undoes one EnterLoose.
+func (t *Thread) ExitLoose(object Ref) error {
+	for i, h := range slices.Backward(t.loose) {
+		if h.ref != object {
+			continue
+		}
+		if t.v.LockTop == t.v.LockLimit {
+			return errMonitorStack
+		}
+		t.loose = slices.Delete(t.loose, i, i+1)
+		*mem.At[Ref](t.v.LockTop) = object
+		t.v.LockTop += layout.WordSize
+		h.Free()
+		t.releaseMonitors(1)
+		return nil
+	}
+	return t.Raise(Fault{Kind: IllegalMonitorState})
+}
+
+func (t *Thread) looseEntries(object Ref) (n int) {
+	for _, h := range t.loose {
+		if h.ref == object {
+			n++
+		}
+	}
+	return n
+}
+
+// releaseLoose needs room on the stack of held monitors.
+func (t *Thread) releaseLoose() {
+	for len(t.loose) > 0 {
+		_ = t.ExitLoose(t.loose[len(t.loose)-1].ref)
+	}
+}
+
+func (t *Thread) dismissCompanion() {
+	if c := t.companion; c != nil {
+		t.companion = nil
+		c.RunEnded()
+	}
+}
