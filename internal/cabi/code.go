@@ -12,9 +12,6 @@ import (
 	"github.com/jitvm/jitvm/stubs"
 )
 
-// Host is the target that this process runs on.
-var Host, _ = asm.Host()
-
 // code belongs to the process, like the libraries whose functions it calls. It is all position-independent, so a full
 // cache is simply followed by another.
 var code struct {
@@ -23,8 +20,8 @@ var code struct {
 	placed map[string]mem.Addr
 }
 
-// publish places a stub for good, unless an equal one is there.
-func publish(a *asm.Assembler) (mem.Addr, error) {
+// Publish places code without relocations for good, unless the same is there already.
+func Publish(a *asm.Assembler) (mem.Addr, error) {
 	finished, err := a.Finish()
 	if err != nil {
 		return 0, err

@@ -25,29 +25,9 @@ type Field struct {
 	Signed              bool
 }
 
-// registers names what a stub uses on one target.
-type registers struct {
-	args, results      []asm.Reg
-	block, depth, tls  asm.Reg // preserved by C
-	scratch, thunkWord asm.Reg // neither preserved nor arguments
-}
-
-var targets = [...]registers{
-	asm.AMD64: {
-		args:    []asm.Reg{asm.R5, asm.R4, asm.R3, asm.R2, asm.R6, asm.R7},
-		results: []asm.Reg{asm.RAX, asm.RDX},
-		block:   asm.R1, depth: asm.R9, tls: asm.R10, scratch: asm.Tmp, thunkWord: asm.R8,
-	},
-	asm.ARM64: {
-		args:    []asm.Reg{asm.R0, asm.R1, asm.R2, asm.R3, asm.R4, asm.R5, asm.R6, asm.R7, asm.R8},
-		results: []asm.Reg{asm.R0, asm.R1},
-		block:   asm.R16, depth: asm.R17, tls: asm.R18, scratch: asm.R10, thunkWord: asm.R9,
-	},
-}
-
 // Stub returns the call's stub. Equal calls share one, and it is never freed.
 func (c *Call) Stub() (Stub, error) {
-	e := emitter{Assembler: asm.New(Host), registers: targets[Host], Call: c}
+	e := emitter{Assembler: asm.New(Host), Registers: targets[Host], Call: c}
 	if c.Errno != 0 {
 		var err error
 		if e.errnoLocation, err = Global.Symbol("__errno_location"); err != nil {
@@ -55,7 +35,7 @@ func (c *Call) Stub() (Stub, error) {
 		}
 	}
 	e.emit()
-	at, err := publish(e.Assembler)
+	at, err := Publish(e.Assembler)
 	return Stub(at), err
 }
 
@@ -63,7 +43,7 @@ func (c *Call) Stub() (Stub, error) {
 // and from which its registers are loaded. The home of a stack argument is its slot.
 type emitter struct {
 	*asm.Assembler
-	registers
+	Registers
 	Call          *Call
 	errnoLocation mem.Addr
 }
@@ -74,7 +54,7 @@ func (e *emitter) emit() {
 	mayMove := !c.Fixed && (len(c.Results) > 0 || c.Errno != 0)
 
 	e.Enter(frame)
-	e.Mov(asm.W64, e.block, e.args[0])
+	e.Mov(asm.W64, e.block, e.Args[0])
 	if mayMove {
 		e.callC(topOfStack())
 		e.Sub(asm.W64, e.depth, asm.R0, e.block)
@@ -106,7 +86,7 @@ func (e *emitter) emit() {
 			if to := asm.At(asm.SP, result+p.Offset); p.Class == FloatReg {
 				e.FStore(width(p.Size), to, asm.F0+asm.FReg(p.Index))
 			} else {
-				e.Store(asm.U64, to, e.results[p.Index])
+				e.Store(asm.U64, to, e.Results[p.Index])
 			}
 		}
 	}
@@ -118,8 +98,8 @@ func (e *emitter) emit() {
 		e.copy(e.block, f.Block, asm.SP, result+f.Offset, f.Size)
 	}
 	if c.Errno != 0 {
-		e.Load(asm.U32, e.scratch, asm.At(e.tls, 0))
-		e.Store(asm.U64, asm.At(e.block, c.Errno), e.scratch)
+		e.Load(asm.U32, e.Scratch, asm.At(e.tls, 0))
+		e.Store(asm.U64, asm.At(e.block, c.Errno), e.Scratch)
 	}
 	e.Leave(frame)
 	e.Ret()
@@ -152,12 +132,12 @@ func (e *emitter) pass(p Placement, fields []Field, home int) {
 		from := asm.At(e.block, f.Block)
 		switch to.Class {
 		case IntReg:
-			e.Load(scalarType(f.Size, f.Signed), e.args[to.Index], from)
+			e.Load(scalarType(f.Size, f.Signed), e.Args[to.Index], from)
 		case FloatReg:
 			e.FLoad(width(f.Size), asm.F0+asm.FReg(to.Index), from)
 		case Stack:
-			e.Load(scalarType(f.Size, f.Signed), e.scratch, from)
-			e.Store(asm.U64, asm.At(asm.SP, home), e.scratch)
+			e.Load(scalarType(f.Size, f.Signed), e.Scratch, from)
+			e.Store(asm.U64, asm.At(asm.SP, home), e.Scratch)
 		}
 		return
 	}
@@ -171,7 +151,7 @@ func (e *emitter) pass(p Placement, fields []Field, home int) {
 	for _, to := range p.Pieces {
 		switch from := asm.At(asm.SP, home+to.Offset); to.Class {
 		case IntReg:
-			e.Load(asm.U64, e.args[to.Index], from)
+			e.Load(asm.U64, e.Args[to.Index], from)
 		case FloatReg:
 			e.FLoad(width(to.Size), asm.F0+asm.FReg(to.Index), from)
 		}
@@ -180,11 +160,11 @@ func (e *emitter) pass(p Placement, fields []Field, home int) {
 
 func (e *emitter) passAddress(to Place, home int) {
 	if to.Class == IntReg {
-		e.Lea(e.args[to.Index], asm.At(asm.SP, home))
+		e.Lea(e.Args[to.Index], asm.At(asm.SP, home))
 		return
 	}
-	e.Lea(e.scratch, asm.At(asm.SP, home))
-	e.Store(asm.U64, asm.At(asm.SP, to.Index), e.scratch)
+	e.Lea(e.Scratch, asm.At(asm.SP, home))
+	e.Store(asm.U64, asm.At(asm.SP, to.Index), e.Scratch)
 }
 
 func (e *emitter) copy(dst asm.Reg, to int, src asm.Reg, from, size int) {
@@ -192,14 +172,14 @@ func (e *emitter) copy(dst asm.Reg, to int, src asm.Reg, from, size int) {
 		for step > size-done {
 			step /= 2
 		}
-		e.Load(scalarType(step, false), e.scratch, asm.At(src, from+done))
-		e.Store(scalarType(step, false), asm.At(dst, to+done), e.scratch)
+		e.Load(scalarType(step, false), e.Scratch, asm.At(src, from+done))
+		e.Store(scalarType(step, false), asm.At(dst, to+done), e.Scratch)
 	}
 }
 
 func (e *emitter) callC(function mem.Addr) {
-	e.Mov(asm.W64, e.scratch, asm.Imm(function))
-	e.Assembler.Call(e.scratch)
+	e.Mov(asm.W64, e.Scratch, asm.Imm(function))
+	e.Assembler.Call(e.Scratch)
 }
 
 // scalarTypes has the unsigned and the signed type of each size.

@@ -18,7 +18,7 @@ type Library uintptr
 // Global finds the symbols of the program and of the libraries that it was linked with, among them libc.
 const Global Library = purego.RTLD_DEFAULT
 
-// Open loads a library for good. If lazy, its own references to functions are resolved only when they are called.
+// Open loads a library. If lazy, its own references to functions are resolved only when they are called.
 func Open(name string, lazy bool) (Library, error) {
 	mode := purego.RTLD_NOW
 	if lazy {
@@ -32,6 +32,13 @@ func Open(name string, lazy bool) (Library, error) {
 func (l Library) Symbol(name string) (mem.Addr, error) {
 	at, err := dl(name, func() (uintptr, error) { return purego.Dlsym(uintptr(l), name) })
 	return mem.Addr(at), err
+}
+
+// Close undoes one Open.
+func (l Library) Close() error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return purego.Dlclose(uintptr(l))
 }
 
 // dl stays on one thread, since that is where dlerror keeps its message.

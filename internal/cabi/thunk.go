@@ -49,6 +49,9 @@ func NewThunk(h Handler) (*Thunk, error) {
 // Addr returns the function pointer.
 func (t *Thunk) Addr() mem.Addr { return t.addr }
 
+// Replace has another handler serve later calls.
+func (t *Thunk) Replace(h Handler) { t.handler.Store(&h) }
+
 // Free gives the thunk up. Calls under way finish. It is called once.
 func (t *Thunk) Free() {
 	t.handler.Store(nil)
@@ -95,13 +98,13 @@ func assembleThunks(arch asm.Arch, first int) (finished *asm.Code, entries [thun
 	a, r := asm.New(arch), targets[arch]
 	common := a.NewLabel()
 	a.Bind(common)
-	a.MovAddr(r.scratch, asm.Addr(upcallEntry()))
-	a.JumpTo(r.scratch)
+	a.MovAddr(r.Scratch, asm.Addr(upcallEntry()))
+	a.JumpTo(r.Scratch)
 	for i := range entries {
 		a.Align(4)
 		entries[i] = a.NewLabel()
 		a.Bind(entries[i])
-		a.Mov(asm.W32, r.thunkWord, asm.Imm(first+i))
+		a.Mov(asm.W32, r.Spare, asm.Imm(first+i))
 		a.Jump(common)
 	}
 	finished, err = a.Finish()

@@ -59,16 +59,20 @@ func fromModifiedUTF8(s string) (string, bool) {
 func toModifiedUTF8(s string) []byte {
 	text := make([]byte, 0, len(s))
 	for _, unit := range UTF16(s) {
-		switch {
-		case unit-1 < 0x7F:
-			text = append(text, byte(unit))
-		case unit < 0x800:
-			text = append(text, 0xC0|byte(unit>>6), 0x80|byte(unit&0x3F))
-		default:
-			text = appendThreeBytes(text, unit)
-		}
+		text = AppendModifiedUTF8(text, unit)
 	}
 	return text
+}
+
+// AppendModifiedUTF8 appends a UTF-16 code unit as class files and JNI encode it.
+func AppendModifiedUTF8(text []byte, unit uint16) []byte {
+	switch {
+	case unit-1 < 0x7F:
+		return append(text, byte(unit))
+	case unit < 0x800:
+		return append(text, 0xC0|byte(unit>>6), 0x80|byte(unit&0x3F))
+	}
+	return appendThreeBytes(text, unit)
 }
 
 func isContinuation(b byte) bool { return b&0xC0 == 0x80 }

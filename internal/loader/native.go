@@ -21,8 +21,11 @@ func (r *Registry) Unsatisfied(t *vmiface.Thread, m *vmiface.Method) error {
 // bindNative asks again at each call for a native that is missing, since one may be registered or loaded later.
 func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
 	r := k.registry()
-	if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
-		return native
+	// The library's natives trust their callers, so a class that only borrows a name must not get them.
+	if k.Loader.IsPrivileged() {
+		if native := r.natives(k.File.Name, m.Name, m.Descriptor); native != nil {
+			return native
+		}
 	}
 	var known atomic.Pointer[nativeCell]
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
@@ -30,7 +33,7 @@ func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
 		if cell == nil {
 			m := k.class.Methods()[index]
 			if cell = r.cellOf(m); cell.Load() == nil {
-				native, err := k.findNative(t, m)
+				native, err := r.findNative(t, m)
 				if err != nil {
 					return 0, err
 				}
@@ -53,9 +56,8 @@ func (r *Registry) cellOf(m *vmiface.Method) *nativeCell {
 // Bind gives code to a native method that the VM itself does not implement, in place of any that it had before.
 func (r *Registry) Bind(m *vmiface.Method, native vmiface.NativeFunc) { r.cellOf(m).Store(&native) }
 
-func (k *Class) findNative(t *vmiface.Thread, m *vmiface.Method) (native vmiface.NativeFunc, err error) {
-	r := k.registry()
-	if native = r.natives(k.File.Name, m.Name(), m.Descriptor()); native == nil && r.binder != nil {
+func (r *Registry) findNative(t *vmiface.Thread, m *vmiface.Method) (native vmiface.NativeFunc, err error) {
+	if r.binder != nil {
 		native, err = r.binder(t, m)
 	}
 	if native == nil && err == nil {

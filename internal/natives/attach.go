@@ -15,13 +15,13 @@ func (l *Library) Attach(t *vmiface.Thread, name string, daemon bool) error {
 		}
 		return l.enlist(t, first.Ref())
 	}
-	if err := l.attachNew(t, name, daemon); err != nil {
+	if err := l.attachNew(t, l.jdk.mainGroup, name, daemon); err != nil {
 		return err
 	}
 	if l.jdk.systemLoader != nil {
 		l.set(t, t.Object(), "contextClassLoader", l.jdk.systemLoader.Object().Value())
 	}
-	return l.joinGroup(t)
+	return l.joinGroup(t, l.jdk.mainGroup)
 }
 
 // setAside keeps the Thread that booted a JDK for the first thread to attach, so that a program's main thread is the
@@ -33,7 +33,7 @@ func (l *Library) setAside(t *vmiface.Thread) {
 	t.SetObject(vmiface.Null)
 }
 
-func (l *Library) attachNew(t *vmiface.Thread, name string, daemon bool) (err error) {
+func (l *Library) attachNew(t *vmiface.Thread, group vmiface.Ref, name string, daemon bool) (err error) {
 	const normalPriority = 5
 	class := l.thread.class()
 	if err := t.Initialize(class); err != nil {
@@ -52,7 +52,7 @@ func (l *Library) attachNew(t *vmiface.Thread, name string, daemon bool) (err er
 	if l.thread.holder == nil {
 		l.thread.priority.Set(t, object, vmiface.IntValue(normalPriority))
 	}
-	err = l.call(t, class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", object.Value(), l.jdk.mainGroup.Value(), text.Value())
+	err = l.call(t, class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", object.Value(), group.Value(), text.Value())
 	if err == nil {
 		l.thread.daemon.Set(t, l.thread.state(object), vmiface.BoolValue(daemon))
 		err = l.enlist(t, object)

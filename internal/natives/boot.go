@@ -96,7 +96,7 @@ func (l *Library) createMainThread(t *vmiface.Thread) error {
 		return err
 	}
 	l.jdk.mainGroup = t.NewHandle(group).Ref()
-	return l.attachNew(t, "main", false)
+	return l.attachNew(t, l.jdk.mainGroup, "main", false)
 }
 
 func (l *Library) bootModules(t *vmiface.Thread) error {

@@ -1,9 +1,6 @@
 package natives
 
 import (
-	"io"
-	"runtime"
-	"strings"
 
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/internal/natives/handles"
@@ -26,18 +23,37 @@ type Pier struct {
 	*Library
 	Classes *loader.Registry
 	Handles *handles.Natives
-	Stderr  io.Writer
 }
 
 // SystemLoader returns the loader of the class path, or nil until the JDK has booted.
 func (p Pier) SystemLoader() *loader.Loader { return p.jdk.systemLoader }
+
+// Release returns the JDK's release.
+func (p Pier) Release() int { return int(p.config.JDK.Release) }
+
+// Stop cancels every thread, and returns the first cause that the VM was given.
+func (p Pier) Stop(cause error) error { return p.stop(cause) }
+
+// Warn writes to the VM's standard error.
+func (p Pier) Warn(t *vmiface.Thread, text string) { p.host.Complain(t, text) }
+
+// AttachTo is Attach with a ThreadGroup, or with null for the main one.
+func (p Pier) AttachTo(t *vmiface.Thread, group vmiface.Ref, name string, daemon bool) error {
+	if group == vmiface.Null {
+		group = p.jdk.mainGroup
+	}
+	if err := p.attachNew(t, group, name, daemon); err != nil {
+		return err
+	}
+	return p.joinGroup(t, group)
+}
 
 // startBridge returns the natives that the registry is to use. The embedded core cannot load libraries.
 func (l *Library) startBridge() loader.Natives {
 	if l.config.Bridge == nil || l.config.JDK == nil {
 		return l.Lookup
 	}
-	l.bridge = l.config.Bridge(Pier{l, l.classes, l.handles, l.config.Stderr})
+	l.bridge = l.config.Bridge(Pier{l, l.classes, l.handles})
 	l.classes.SetBinder(l.bridge.Bind)
 	return func(class, name, descriptor string) vmiface.NativeFunc {
 		return l.bridge.Lookup(class, name, descriptor, l.Lookup(class, name, descriptor))
@@ -50,8 +66,3 @@ func (l *Library) CloseBridge() {
 		l.bridge.Close()
 	}
 }
-
-// systemLibraryPath is where HotSpot looks for libraries, in Debian's builds and in the others.
-var systemLibraryPath = strings.ReplaceAll(
-	"/usr/java/packages/lib:/usr/lib/ARCH/jni:/lib/ARCH:/usr/lib/ARCH:/usr/lib/jni:/usr/lib64:/lib64:/lib:/usr/lib",
-	"ARCH", strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH)+"-linux-gnu")

@@ -123,11 +123,11 @@ func (l *Library) newMainGroup(t *vmiface.Thread, class *vmiface.Class, parent, 
 }
 
 // joinGroup makes an attached thread a member of the main group. Later releases ask the VM for a group's members.
-func (l *Library) joinGroup(t *vmiface.Thread) error {
-	if l.jdk.mainGroup == vmiface.Null || l.since(21) {
+func (l *Library) joinGroup(t *vmiface.Thread, group vmiface.Ref) error {
+	if group == vmiface.Null || l.since(21) {
 		return nil
 	}
-	return l.call(t, l.rt.ClassOf(l.jdk.mainGroup), "add", "(Ljava/lang/Thread;)V", l.jdk.mainGroup.Value(), t.Object().Value())
+	return l.call(t, l.rt.ClassOf(group), "add", "(Ljava/lang/Thread;)V", group.Value(), t.Object().Value())
 }
 
 // fillFrameInfo describes a frame in a ClassFrameInfo or a StackFrameInfo.

@@ -1,0 +1,230 @@
+//go:build linux && (amd64 || arm64)
+
+package jni
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+
+	"github.com/jitvm/jitvm/internal/cabi"
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/view"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// blockWords has room for a function's address, an env, a class and the 255 slots of a Java method.
+const blockWords = 258
+
+// A record is the C memory at which a JNIEnv pointer points.
+type record struct {
+	functions mem.Addr
+	throwing  bool // for ExceptionCheck
+	exiting   bool
+	number    uint32
+	// block is for stubs. Nested calls can share it, since a stub reads it before its call and writes it after.
+	block [blockWords]uint64
+}
+
+// recordThrowing is the offset of that field.
+const recordThrowing = cabi.WordSize
+
+// An env is a Java thread as C sees it. A thread that Go runs gets one when it first calls C, and from then until its Run
+// ends keeps its OS thread, as C expects of a Java thread. A thread of C's gets one by attaching.
+type env struct {
+	*record
+	*bridge // nil while the env is spare
+	t       *vmiface.Thread
+	v       *view.Thread
+	outer   mem.Addr // the record that was current on this OS thread before
+	guest   *guest   // if C has attached the thread
+
+	loader    *loader.Loader // for FindClass, or nil for the system's
+	depth     int            // of calls of C
+	exception *vmiface.Handle
+	abort     error // what the innermost call of C will end with, whatever C does meanwhile
+	fatal     bool  // whether a panic is carrying the abort past C's frames
+	locals
+}
+
+// Records are used again and never freed, so a stale JNIEnv pointer is at least a JNIEnv.
+var envs struct {
+	numbered[env]
+	spareMu sync.Mutex
+	spare   []*env
+}
+
+var errNoKey = errors.New("jni: the process has no thread-specific key left")
+
+// envOf returns the env of a running thread.
+func (b *bridge) envOf(t *vmiface.Thread) (*env, error) {
+	if e, ok := t.Companion().(*env); ok {
+		return e, nil
+	}
+	if err := start(); err != nil {
+		return nil, err
+	}
+	runtime.LockOSThread()
+	e := b.newEnv(t)
+	t.SetCompanion(e)
+	return e, nil
+}
+
+// newEnv makes the current env of this OS thread.
+func (b *bridge) newEnv(t *vmiface.Thread) *env {
+	e := spareEnv()
+	*e = env{record: e.record, bridge: b, t: t, v: mem.At[view.Thread](mem.Addr(t.Address())), outer: getSpecific.Func()(process.current)}
+	e.throwing, e.exiting = false, false
+	setSpecific.Func()(process.current, e.addr())
+	return e
+}
+
+func spareEnv() (e *env) {
+	envs.spareMu.Lock()
+	defer envs.spareMu.Unlock()
+	if n := len(envs.spare); n > 0 {
+		e, envs.spare = envs.spare[n-1], envs.spare[:n-1]
+		return e
+	}
+	e = &env{record: mem.At[record](calloc.Func()(1, mem.SizeOf[record]()))}
+	e.functions, e.number = process.envTable, envs.add(e)
+	return e
+}
+
+func (e *env) addr() mem.Addr { return mem.Of(e.record) }
+
+func envAt(at mem.Addr) *env {
+	if at == 0 {
+		return nil
+	}
+	return envs.Get(mem.At[record](at).number)
+}
+
+// current returns this VM's env on this OS thread, or nil.
+func (b *bridge) current() *env {
+	e := envAt(getSpecific.Func()(process.current))
+	for e != nil && e.bridge != b {
+		e = envAt(e.outer)
+	}
+	return e
+}
+
+// RunEnded is vmiface.Companion's.
+func (e *env) RunEnded() {
+	if e.guest == nil {
+		e.retire()
+		runtime.UnlockOSThread()
+	}
+}
+
+// retire takes the env off this OS thread. Another VM's may have come after it and stayed.
+func (e *env) retire() {
+	if inner := envAt(getSpecific.Func()(process.current)); inner == e {
+		setSpecific.Func()(process.current, e.outer)
+	} else {
+		for inner.outer != e.addr() {
+			inner = envAt(inner.outer)
+		}
+		inner.outer = e.outer
+	}
+	e.takeException()
+	*e = env{record: e.record}
+	envs.spareMu.Lock()
+	defer envs.spareMu.Unlock()
+	envs.spare = append(envs.spare, e)
+}
+
+// callC runs a stub on the env's block, with the thread detached so that collections go on. A reference result is read
+// while its local reference still stands.
+func (e *env) callC(stub cabi.Stub, from *loader.Loader, reference bool) (result uint64, err error) {
+	if e.exception != nil { // C has called Java without clearing it
+		defer e.restoreException(e.exception)
+		e.exception, e.throwing = nil, false
+	}
+	outerLoader, outerScope := e.loader, e.beginCall()
+	e.loader = from
+	e.depth++
+	defer func() {
+		if e.fatal {
+			_, e.fatal = recover(), false
+		}
+		e.depth--
+		e.loader = outerLoader
+		e.endCall(outerScope)
+		if e.throwing || e.abort != nil {
+			result, err = 0, e.rethrow()
+		}
+	}()
+	e.t.Blocking(func() { stub.Call(cabi.Pointer(mem.Of(&e.block))) })
+	if result = e.block[0]; reference && !e.throwing {
+		result = uint64(deref(mem.Addr(result)))
+	}
+	return result, nil
+}
+
+func (e *env) rethrow() error {
+	exception, abort := e.takeException(), e.abort
+	if e.abort = nil; abort != nil {
+		return abort
+	}
+	return e.t.Throw(exception)
+}
+
+// serve runs a request of C's with the thread running, and reports whether it succeeded. If not, C finds an exception.
+func (e *env) serve(body func()) (ok bool) {
+	if e == nil || e.bridge == nil {
+		return false
+	}
+	if g := e.guest; g != nil && e.depth == 0 {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if g.gone {
+			return false
+		}
+	}
+	e.t.Reenter(func() {
+		mark := e.t.Mark()
+		err := try(body)
+		if ok = err == nil; !ok {
+			e.fail(err)
+			e.t.Release(min(mark, e.t.Mark()))
+		}
+	})
+	return ok
+}
+
+func (e *env) fail(err error) {
+	if thrown(err) {
+		e.setException(e.t.Catch())
+		return
+	}
+	if e.abort == nil {
+		e.abort = err
+	}
+	// C knows only exceptions, so it gets a blank one that makes it give up.
+	e.throwing = true
+	if class, err := e.Classes.Class(e.t, "java/lang/Error"); err == nil {
+		if blank, err := e.t.Allocate(class); err == nil {
+			e.setException(blank)
+		}
+	}
+	e.t.Catch()
+}
+
+func (e *env) setException(exception vmiface.Ref) { e.restoreException(e.t.NewHandle(exception)) }
+
+func (e *env) restoreException(h *vmiface.Handle) {
+	e.takeException()
+	e.exception, e.throwing = h, true
+}
+
+// takeException clears the pending exception. The reference is not saved.
+func (e *env) takeException() (exception vmiface.Ref) {
+	if e.exception != nil {
+		exception = e.exception.Ref()
+		e.exception.Free()
+	}
+	e.exception, e.throwing = nil, false
+	return exception
+}

@@ -1,0 +1,282 @@
+//go:build linux && (amd64 || arm64)
+
+package jni
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/cabi"
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// The class library itself applies C's convention for java.lang.foreign. It gives the VM a method type of primitives, and
+// for each of them a VMStorage that says where it travels.
+
+const foreignPackage = "jdk/internal/foreign/abi/"
+
+func (b *bridge) foreignNative(name string) vmiface.NativeFunc {
+	switch name {
+	case "isSupported0", "freeDowncallStub0": // equal downcalls share their code, which stays
+		return func(*vmiface.Thread, []vmiface.Value) (vmiface.Value, error) { return vmiface.BoolValue(true), nil }
+	case "makeDowncallStub":
+		return tried(b.makeDowncall)
+	case "linkToNative":
+		return b.linkToNative()
+	case "makeUpcallStub":
+		return tried(b.makeUpcall)
+	case "freeUpcallStub0":
+		return func(_ *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+			return vmiface.BoolValue(b.upcalls.free(mem.Addr(args[0]))), nil
+		}
+	}
+	return nil
+}
+
+// A role is what a value is to the stub.
+type role uint8
+
+const (
+	argument     role = iota
+	callee            // the address to call
+	returnBuffer      // where the results go if there are several
+	errnoBuffer
+	offset      // to be added to the object before it
+	vectorCount // which every stub computes by itself
+)
+
+type storage struct {
+	role  role
+	place cabi.Place
+}
+
+// storageCodes has the JDK's numbers for each target: of its types of storage, and of its registers by their place.
+var storageCodes = [...]struct {
+	stack, placeholder int32
+	args, results      map[int32]int
+}{
+	asm.AMD64: {3, 4, map[int32]int{7: 0, 6: 1, 2: 2, 1: 3, 8: 4, 9: 5}, map[int32]int{0: 0, 2: 1}},
+	asm.ARM64: {2, 3, map[int32]int{0: 0, 1: 1, 2: 2, 3: 3, 4: 4, 5: 5, 6: 6, 7: 7, 8: 8}, map[int32]int{0: 0, 1: 1}},
+}[cabi.Host]
+
+func (b *bridge) storages(array vmiface.Value, registers map[int32]int) (list []storage) {
+	const integer, vector, rax = 0, 1, 0
+	for _, object := range vmiface.Elements[vmiface.Ref](array.Ref()) {
+		if object == vmiface.Null {
+			list = append(list, storage{role: offset})
+			continue
+		}
+		var s storage
+		kind, index := b.get(object, "type").Int(), b.get(object, "indexOrOffset").Int()
+		switch register, known := registers[index]; {
+		case kind == integer && known:
+			s.place = cabi.Place{Class: cabi.IntReg, Index: register}
+		case kind == integer && index == rax:
+			s.role = vectorCount
+		case kind == vector:
+			s.place = cabi.Place{Class: cabi.FloatReg, Index: int(index)}
+		case kind == storageCodes.stack:
+			s.place = cabi.Place{Class: cabi.Stack, Index: int(index)}
+		case kind == storageCodes.placeholder:
+			s.role = callee + role(index)
+		default:
+			check(fmt.Errorf("java.lang.foreign: unknown storage %d of type %d", index, kind))
+		}
+		list = append(list, s)
+	}
+	return list
+}
+
+func (b *bridge) kindsOf(methodType vmiface.Ref) (params []vmiface.Kind, result vmiface.Kind) {
+	for _, class := range vmiface.Elements[vmiface.Ref](b.get(methodType, "ptypes").Ref()) {
+		params = append(params, b.rt.Mirrored(class).Kind())
+	}
+	return params, b.rt.Mirrored(b.get(methodType, "rtype").Ref()).Kind()
+}
+
+// resultPlacement puts registers one after another as a return buffer has them, where a vector takes 16 bytes.
+func resultPlacement(results []storage) (p cabi.Placement) {
+	for _, s := range results {
+		p.Pieces = append(p.Pieces, cabi.Piece{Offset: p.Size, Size: cabi.WordSize, Place: s.place})
+		if p.Size += cabi.WordSize; s.place.Class == cabi.FloatReg {
+			p.Size += cabi.WordSize
+		}
+	}
+	return p
+}
+
+// A downcall is what a NativeEntryPoint stands for. Its block holds the arguments' slots, the first of which is the
+// function, and then the results' bytes and errno.
+type downcall struct {
+	stub                      cabi.Stub
+	critical                  bool
+	objects                   []int // the slots of heap objects, each followed by an offset
+	returnBuffer, errnoBuffer int   // slots, or 0
+	resultSize                int
+}
+
+// blockErrno lies beyond the four vectors that a function can return.
+const blockErrno = 8
+
+func (b *bridge) makeDowncall(_ *vmiface.Thread, args []vmiface.Value) vmiface.Value {
+	params, _ := b.kindsOf(args[0].Ref())
+	d := &downcall{critical: !args[6].Bool()}
+	call := cabi.Call{Fixed: true}
+	slot := 0
+	for i, s := range b.storages(args[2], storageCodes.args) {
+		switch s.role {
+		case argument:
+			piece := cabi.Piece{Size: params[i].Size(), Place: s.place}
+			call.Params = append(call.Params, cabi.Placement{Size: piece.Size, Pieces: []cabi.Piece{piece}})
+			call.Args = append(call.Args, fieldOf(params[i], slot))
+		case returnBuffer:
+			d.returnBuffer = slot
+		case errnoBuffer:
+			d.errnoBuffer, call.Errno = slot, blockErrno*cabi.WordSize
+		}
+		if params[i] == vmiface.Reference {
+			d.objects = append(d.objects, slot)
+		}
+		slot += params[i].Slots()
+	}
+	call.Result = resultPlacement(b.storages(args[3], storageCodes.results))
+	for _, p := range call.Result.Pieces {
+		call.Results = append(call.Results, cabi.Field{Block: p.Offset, Offset: p.Offset, Size: p.Size})
+	}
+	d.stub, d.resultSize = must(call.Stub()), call.Result.Size
+	return vmiface.Value(b.downcalls.add(d))
+}
+
+// linkToNative takes a downcall's arguments and then its NativeEntryPoint.
+func (b *bridge) linkToNative() vmiface.NativeFunc {
+	var number atomic.Pointer[vmiface.Field]
+	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+		entryPoint, args := args[len(args)-1].Ref(), args[:len(args)-1]
+		if number.Load() == nil {
+			number.Store(b.rt.ClassOf(entryPoint).Field("downcallStubAddress"))
+		}
+		e, err := b.envOf(t)
+		if err != nil {
+			return 0, err
+		}
+		return b.downcalls.Get(uint32(number.Load().Get(entryPoint))).call(e, args)
+	}
+}
+
+func (d *downcall) call(e *env, args []vmiface.Value) (vmiface.Value, error) {
+	for i, arg := range args {
+		e.block[i] = uint64(arg)
+	}
+	for _, i := range d.objects { // objects never move, and the frame keeps them
+		e.block[i] += e.block[i+1]
+	}
+	errno := mem.Addr(e.block[d.errnoBuffer])
+	if d.critical {
+		d.stub.CallLeaf(cabi.Pointer(mem.Of(&e.block)))
+	} else if _, err := e.callC(d.stub, nil, false); err != nil {
+		return 0, err
+	}
+	if d.returnBuffer != 0 {
+		copy(mem.Slice[byte](mem.Addr(args[d.returnBuffer]), d.resultSize), mem.Slice[byte](mem.Of(&e.block), d.resultSize))
+	}
+	if d.errnoBuffer != 0 {
+		cMemory[int32](errno, 1)[0] = int32(e.block[blockErrno])
+	}
+	return vmiface.Value(e.block[0]), nil
+}
+
+// An upcall is a method handle as a C function.
+type upcall struct {
+	*bridge
+	thunk   *cabi.Thunk
+	target  *vmiface.Handle
+	invoker *vmiface.Method
+	params  []vmiface.Kind
+	args    []storage
+	result  cabi.Placement
+}
+
+type upcallTable struct {
+	mu     sync.Mutex
+	byAddr map[mem.Addr]*upcall
+}
+
+func (b *bridge) makeUpcall(t *vmiface.Thread, args []vmiface.Value) vmiface.Value {
+	check(start())
+	target, registers := args[0].Ref(), args[2].Ref()
+	u := &upcall{bridge: b, args: b.storages(b.get(registers, "argRegs"), storageCodes.args)}
+	u.result = resultPlacement(b.storages(b.get(registers, "retRegs"), storageCodes.results))
+	params, result := b.kindsOf(b.get(target, "type").Ref())
+	descriptor := "("
+	for _, kind := range params {
+		descriptor += loader.Descriptor(b.Classes.Primitive(kind))
+	}
+	descriptor += ")" + loader.Descriptor(b.Classes.Primitive(result))
+	class := must(b.Classes.Class(t, "java/lang/invoke/MethodHandle"))
+	u.params, u.invoker = params, must(b.Handles.Polymorphic(t, class, loader.PolymorphicMethod(class, "invokeBasic"), descriptor))
+	u.thunk, u.target = must(cabi.NewThunk(u.serve)), t.NewHandle(target)
+
+	b.upcalls.mu.Lock()
+	defer b.upcalls.mu.Unlock()
+	if b.upcalls.byAddr == nil {
+		b.upcalls.byAddr = map[mem.Addr]*upcall{}
+	}
+	b.upcalls.byAddr[u.thunk.Addr()] = u
+	return vmiface.Value(u.thunk.Addr())
+}
+
+func (table *upcallTable) free(at mem.Addr) bool {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	u := table.byAddr[at]
+	if u != nil {
+		delete(table.byAddr, at)
+		u.thunk.Free()
+		u.target.Free()
+	}
+	return u != nil
+}
+
+// close leaves the stubs callable, since C was never told that they are gone, but lets go of the VM.
+func (table *upcallTable) close() {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	for _, u := range table.byAddr {
+		u.thunk.Replace(func(f *cabi.Frame) { f.Return(0) })
+	}
+}
+
+// serve attaches a thread of C's as a daemon, until it ends.
+func (u *upcall) serve(f *cabi.Frame) {
+	e := u.current()
+	if e == nil {
+		e = u.attach("", 0, true)
+	}
+	f.Return(0)
+	e.serve(func() {
+		check(e.abort)
+		defer e.t.Release(e.t.Mark())
+		var room [16]vmiface.Value
+		args := append(room[:0], u.target.Ref().Value())
+		var buffer mem.Addr
+		for i, kind := range u.params {
+			if u.args[i].role == returnBuffer {
+				buffer = calloc.Func()(1, u.result.Size)
+				args = append(args, vmiface.Value(buffer), 0)
+			} else if args = append(args, narrow(kind, f.Word(u.args[i].place))); kind.Slots() == 2 {
+				args = append(args, 0)
+			}
+		}
+		if buffer == 0 {
+			f.Return(uint64(must(e.t.Invoke(u.invoker, args...))))
+			return
+		}
+		defer free.Func()(buffer)
+		must(e.t.Invoke(u.invoker, args...))
+		f.Write(u.result, mem.Slice[byte](buffer, u.result.Size))
+	})
+}

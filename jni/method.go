@@ -1,0 +1,222 @@
+//go:build linux && (amd64 || arm64)
+
+package jni
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/internal/cabi"
+	"github.com/jitvm/jitvm/internal/classfile"
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// The words of a block for a JNI function. The result comes back in the first.
+const (
+	blockFunction = iota
+	blockEnv
+	blockClass // or the first slot of an instance method
+)
+
+const resultOfOnLoad = vmiface.Int
+
+// A method is a native method whose code is C's.
+type method struct {
+	*bridge
+	m        *vmiface.Method
+	function atomic.Uintptr // 0 until it is found or registered
+	stub     cabi.Stub
+	loader   *loader.Loader
+	class    mem.Addr // a jclass, for a static method
+	refs     []int    // the slots that hold references
+}
+
+// Bind is natives.Bridge's.
+func (b *bridge) Bind(t *vmiface.Thread, m *vmiface.Method) (native vmiface.NativeFunc, err error) {
+	err = try(func() {
+		if known := b.methods.Get(m.Index()); known != nil {
+			native = known.call
+		} else if function := b.find(t, m); function != 0 {
+			native = b.register(m, function).call
+		}
+	})
+	return native, err
+}
+
+func (b *bridge) register(m *vmiface.Method, function mem.Addr) *method {
+	n := b.methods.Get(m.Index())
+	if n == nil {
+		static := m.Access().Has(vmiface.Static)
+		n = &method{bridge: b, m: m, loader: loader.Of(m.Class()).Loader, stub: must(nativeStub(m.Params(), m.Result(), static))}
+		if static { // classes live for ever, and their mirrors stay in place
+			n.class = mem.Addr(must(m.Class().Reserve(cabi.WordSize)))
+			*mem.At[vmiface.Ref](n.class) = m.Class().Mirror()
+		}
+		slot := 0
+		for _, kind := range m.Params() {
+			if kind == vmiface.Reference {
+				n.refs = append(n.refs, slot)
+			}
+			slot += kind.Slots()
+		}
+		n = b.methods.Add(m.Index(), n)
+	}
+	n.function.Store(uintptr(function))
+	return n
+}
+
+// nativeStub returns the stub that passes a block's env, class and interpreter slots to a JNI function.
+func nativeStub(params []vmiface.Kind, result vmiface.Kind, static bool) (cabi.Stub, error) {
+	kinds := []vmiface.Kind{vmiface.Word}
+	if static {
+		kinds = append(kinds, vmiface.Word)
+	}
+	call := cabi.Call{Fixed: true}
+	var types []cabi.Type
+	word := blockEnv
+	for _, kind := range append(kinds, params...) {
+		types, call.Args = append(types, cType(kind)), append(call.Args, fieldOf(kind, word))
+		word += kind.Slots()
+	}
+	if result != vmiface.Void {
+		call.Results = fieldOf(result, blockFunction)
+	}
+	call.Layout = cabi.Arrange(cabi.Host, types, cType(result))
+	return call.Stub()
+}
+
+func isFloat(kind vmiface.Kind) bool { return kind == vmiface.Float || kind == vmiface.Double }
+
+func cType(kind vmiface.Kind) cabi.Type {
+	if kind == vmiface.Void {
+		return cabi.Type{}
+	}
+	return cabi.Scalar(kind.Size(), isFloat(kind))
+}
+
+func fieldOf(kind vmiface.Kind, word int) []cabi.Field {
+	return []cabi.Field{{Block: word * cabi.WordSize, Size: kind.Size(), Signed: kind != vmiface.Boolean && kind != vmiface.Char}}
+}
+
+// narrow makes a Java value of a C one, whose bits beyond its size are undefined.
+func narrow(kind vmiface.Kind, bits uint64) vmiface.Value {
+	switch kind {
+	case vmiface.Boolean:
+		return vmiface.BoolValue(uint8(bits) != 0)
+	case vmiface.Byte:
+		return vmiface.IntValue(int32(int8(bits)))
+	case vmiface.Char:
+		return vmiface.IntValue(int32(uint16(bits)))
+	case vmiface.Short:
+		return vmiface.IntValue(int32(int16(bits)))
+	case vmiface.Int, vmiface.Float:
+		return vmiface.IntValue(int32(bits))
+	}
+	return vmiface.Value(bits)
+}
+
+func (n *method) call(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	function := n.function.Load()
+	if function == 0 {
+		return n.callUnregistered(t, args)
+	}
+	e, err := n.envOf(t)
+	if err != nil {
+		return 0, err
+	}
+	e.block[blockFunction], e.block[blockEnv], e.block[blockClass] = uint64(function), uint64(e.addr()), uint64(n.class)
+	slots := e.block[blockClass:]
+	if n.class != 0 {
+		slots = slots[1:]
+	}
+	for i, arg := range args {
+		slots[i] = uint64(arg)
+	}
+	for _, i := range n.refs {
+		if args[i].Ref() != vmiface.Null {
+			slots[i] = uint64(mem.Of(&args[i]))
+		}
+	}
+	result, err := e.callC(n.stub, n.loader, n.m.Result() == vmiface.Reference)
+	return narrow(n.m.Result(), result), err
+}
+
+func (n *method) callUnregistered(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	var function mem.Addr
+	if err := try(func() { function = n.find(t, n.m) }); err != nil {
+		return 0, err
+	}
+	if function == 0 {
+		return 0, n.Classes.Unsatisfied(t, n.m)
+	}
+	n.function.CompareAndSwap(0, uintptr(function))
+	return n.call(t, args)
+}
+
+// find asks the class's loader for the method's function, by its short name and then by its long one.
+func (b *bridge) find(t *vmiface.Thread, m *vmiface.Method) mem.Addr {
+	from := loader.Of(m.Class()).Loader
+	if from.IsBoot() {
+		return 0
+	}
+	findNative := methodNamed(must(b.Classes.Class(t, "java/lang/ClassLoader")), "findNative")
+	text := func(s string) vmiface.Value { return must(b.Classes.NewString(t, s)).Value() }
+	short := "Java_" + mangle(m.Class().Name()) + "_" + mangle(m.Name())
+	params, _, _ := strings.Cut(m.Descriptor()[1:], ")")
+	for _, name := range []string{short, short + "__" + mangle(params)} {
+		args := []vmiface.Value{from.Object().Value(), text(name)}
+		if findNative.ArgSlots() > len(args) { // from JDK 24 on, it checks the class's right to native access
+			args = []vmiface.Value{args[0], m.Class().Mirror().Value(), args[1], text(m.Name())}
+		}
+		if function := must(t.Invoke(findNative, args...)); function != 0 {
+			return mem.Addr(function)
+		}
+	}
+	return 0
+}
+
+func mangle(name string) string {
+	var s strings.Builder
+	for _, c := range classfile.UTF16(name) {
+		switch escape := strings.IndexRune("_;[", rune(c)); {
+		case c == '/':
+			s.WriteByte('_')
+		case escape >= 0:
+			fmt.Fprintf(&s, "_%d", escape+1)
+		case c >= '0' && c <= '9' || c >= 'A' && c <= 'Z' || c >= 'a' && c <= 'z':
+			s.WriteByte(byte(c))
+		default:
+			fmt.Fprintf(&s, "_0%04x", c)
+		}
+	}
+	return s.String()
+}
+
+// methodNamed returns the first method of a library class with a name.
+func methodNamed(c *vmiface.Class, names ...string) *vmiface.Method {
+	for _, name := range names {
+		for _, m := range c.Methods() {
+			if m.Name() == name {
+				return m
+			}
+		}
+	}
+	panic(failure{fmt.Errorf("class library: %s has no method %s", loader.Name(c), names[0])})
+}
+
+// fieldNamed returns a field that an object of a library class has.
+func (b *bridge) fieldNamed(object vmiface.Ref, name string) *vmiface.Field {
+	for c := b.rt.ClassOf(object); c != nil; c = c.Super() {
+		if f := c.Field(name); f != nil {
+			return f
+		}
+	}
+	panic(failure{fmt.Errorf("class library: %s has no field %s", loader.Name(b.rt.ClassOf(object)), name)})
+}
+
+func (b *bridge) get(object vmiface.Ref, name string) vmiface.Value {
+	return b.fieldNamed(object, name).Get(object)
+}

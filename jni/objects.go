@@ -1,0 +1,202 @@
+//go:build linux && (amd64 || arm64)
+
+package jni
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/jitvm/jitvm/internal/cabi"
+	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+func (c call) getVersion() uint64 { return uint64(c.newestVersion()) }
+
+func (c call) getJavaVM() { cMemory[mem.Addr](c.pointer(1), 1)[0] = c.javaVM.addr(c.bridge) }
+
+func (c call) defineClass() vmiface.Ref {
+	definition := loader.Definition{Name: text(c.pointer(1)), Data: bytes.Clone(cMemory[byte](c.pointer(3), max(0, c.int(4))))}
+	return must(c.Classes.LoaderOf(c.t, c.ref(2)).Define(c.t, definition)).Mirror()
+}
+
+func (c call) findClass() vmiface.Ref {
+	name, from := text(c.pointer(1)), c.loader
+	if from == nil {
+		from = c.SystemLoader()
+	}
+	if inner, ok := strings.CutSuffix(name, ";"); ok && strings.HasPrefix(inner, "L") { // HotSpot takes a descriptor too
+		name = inner[1:]
+	}
+	if strings.Contains(name, ".") {
+		c.throw("NoClassDefFoundError", "%s", name)
+	}
+	class := must(from.Load(c.t, name))
+	check(c.t.Initialize(class))
+	return class.Mirror()
+}
+
+func (c call) getSuperclass() vmiface.Ref {
+	if class := c.class(1); class.Super() != nil && !class.IsInterface() {
+		return class.Super().Mirror()
+	}
+	return vmiface.Null
+}
+
+func (c call) isAssignableFrom() uint64 { return boolean(c.class(1).IsSubtypeOf(c.class(2))) }
+
+func (c call) getModule() vmiface.Ref { return c.get(c.class(1).Mirror(), "module").Ref() }
+
+func (c call) allocObject() vmiface.Ref {
+	class := c.class(1)
+	switch {
+	case class.Kind() != vmiface.Reference:
+		c.throw("InstantiationException", "")
+	case class.IsArray() || class.Access().Has(vmiface.Abstract|vmiface.Interface):
+		c.throw("InstantiationException", "%s", loader.Name(class))
+	case class == c.rt.ClassOf(class.Mirror()):
+		c.throw("IllegalAccessException", "%s", loader.Name(class))
+	}
+	check(c.t.Initialize(class))
+	return must(c.t.New(class))
+}
+
+func (c call) getObjectClass() vmiface.Ref { return c.rt.ClassOf(c.object(1)).Mirror() }
+
+func (c call) isInstanceOf() uint64 {
+	object := c.ref(1)
+	return boolean(object == vmiface.Null || c.rt.ClassOf(object).IsSubtypeOf(c.class(2)))
+}
+
+func (c call) isVirtualThread() uint64 {
+	object := c.ref(1)
+	return boolean(object != vmiface.Null && loader.Extends(c.rt.ClassOf(object), "java/lang/BaseVirtualThread"))
+}
+
+func (c call) monitorEnter() { check(c.t.EnterLoose(c.object(1))) }
+
+func (c call) monitorExit() { check(c.t.ExitLoose(c.object(1))) }
+
+// References.
+
+func (c call) newLocalRef() vmiface.Ref { return c.ref(1) }
+
+func (c call) deleteLocalRef() { c.deleteLocal(c.pointer(1)) }
+
+func (c call) newGlobalRef() uint64 { return uint64(c.newGlobal(c.ref(1), 0)) }
+
+func (c call) newWeakGlobalRef() uint64 { return uint64(c.newGlobal(c.ref(1), weakTag)) }
+
+func (c call) deleteGlobalRef() { c.globals.delete(c.pointer(1)) }
+
+func (c call) isSameObject() uint64 { return boolean(c.ref(1) == c.ref(2)) }
+
+func (c call) getObjectRefType() uint64 { return c.refType(c.pointer(1)) }
+
+func (c call) ensureLocalCapacity() {
+	if n := c.int(1); n < 0 || n > int(c.v.SavedRefsLimit-c.v.SavedRefsIndex) {
+		c.throw("OutOfMemoryError", "no room for %d local references", n)
+	}
+}
+
+func (c call) pushLocalFrame() {
+	c.ensureLocalCapacity()
+	c.pushFrame()
+}
+
+func (c call) popLocalFrame() vmiface.Ref {
+	result := deref(c.pointer(1))
+	c.popFrame()
+	return result
+}
+
+// Exceptions.
+
+const throwableClass = "java/lang/Throwable"
+
+func (c call) throwObject() { c.setException(c.instance(1, c.library(throwableClass))) }
+
+func (c call) throwNew() {
+	class := c.class(1)
+	if !loader.Extends(class, throwableClass) {
+		misuse("%s was thrown", loader.Name(class))
+	}
+	descriptor, args := "()V", []vmiface.Value(nil)
+	if c.pointer(2) != 0 {
+		descriptor, args = "(Ljava/lang/String;)V", []vmiface.Value{must(c.Classes.NewString(c.t, text(c.pointer(2)))).Value()}
+	}
+	exception := c.allocObject()
+	must(c.t.Invoke(c.findMethod(class, "<init>", descriptor, false), append([]vmiface.Value{exception.Value()}, args...)...))
+	c.setException(exception)
+}
+
+func (c call) exceptionOccurred() vmiface.Ref {
+	if c.exception == nil {
+		return vmiface.Null
+	}
+	return c.exception.Ref()
+}
+
+func (c call) exceptionClear() { c.takeException() }
+
+func (c call) exceptionDescribe() {
+	exception := c.takeException()
+	if exception == vmiface.Null || c.abort != nil {
+		return
+	}
+	check(c.t.Save(exception))
+	c.Warn(c.t, fmt.Sprintf("Exception in thread \"%s\" ", c.Classes.GoString(c.get(c.t.Object(), "name").Ref())))
+	printStackTrace := c.rt.ClassOf(exception).Select(c.findMethod(c.library(throwableClass), "printStackTrace", "()V", false))
+	if _, err := c.t.Invoke(printStackTrace, exception.Value()); thrown(err) {
+		c.t.Catch()
+	} else {
+		check(err)
+	}
+}
+
+// fatalError ends the VM and not the process. It must not return, so it unwinds through C's frames to the Java code that
+// called them, or else keeps the thread.
+func fatalError(f *cabi.Frame) {
+	e := envAt(mem.Addr(f.Int(0)))
+	err := fmt.Errorf("fatal error in native method: %s", text(mem.Addr(f.Int(1))))
+	if e.serve(func() { e.abort = e.Stop(err) }) && e.depth > 0 {
+		e.fatal = true
+		panic(err)
+	}
+	select {}
+}
+
+// Direct buffers.
+
+const directBuffer = "sun/nio/ch/DirectBuffer"
+
+func (c call) newDirectByteBuffer() vmiface.Ref {
+	class, address, capacity := c.library("java/nio/DirectByteBuffer"), vmiface.Value(c.pointer(1)), int64(c.pointer(2))
+	if class.Method("<init>", "(JJ)V") != nil {
+		return must(c.Classes.NewObject(c.t, class, "(JJ)V", address, 0, vmiface.LongValue(capacity), 0))
+	}
+	if capacity > math.MaxInt32 {
+		c.throw("IllegalArgumentException", "JNI NewDirectByteBuffer passed capacity > Integer.MAX_VALUE: (%d)", capacity)
+	}
+	return must(c.Classes.NewObject(c.t, class, "(JI)V", address, 0, vmiface.IntValue(int32(capacity))))
+}
+
+// bufferField returns a field of Buffer, or otherwise if the argument is no direct buffer.
+func (c call) bufferField(name string, otherwise int64) uint64 {
+	buffer := c.ref(1)
+	if buffer == vmiface.Null || !c.rt.ClassOf(buffer).IsSubtypeOf(c.library(directBuffer)) {
+		return uint64(otherwise)
+	}
+	f := c.fieldNamed(buffer, name)
+	if f.Kind() == vmiface.Int {
+		return uint64(f.Get(buffer).Int())
+	}
+	return uint64(f.Get(buffer))
+}
+
+func (c call) getDirectBufferAddress() uint64 { return c.bufferField("address", 0) }
+
+func (c call) getDirectBufferCapacity() uint64 { return c.bufferField("capacity", -1) }

@@ -1,0 +1,178 @@
+//go:build linux && (amd64 || arm64)
+
+package jni
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/internal/cabi"
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A jobject is the address of a word that holds a reference. For an argument, that is its slot in the native method's
+// frame; for another local reference, an entry of the thread's saved-reference stack; for a global one, a word of its own
+// with a handle beside it. A weak reference has weakTag added, and its word holds a cell whose one field the collector clears.
+const (
+	weakTag      = 1
+	weakReferent = layout.ObjectHeaderSize
+)
+
+// The results of GetObjectRefType.
+const (
+	invalidRef = iota
+	localRef
+	globalRef
+	weakRef
+)
+
+func deref(ref mem.Addr) vmiface.Ref {
+	if ref == 0 {
+		return vmiface.Null
+	}
+	object := *mem.At[vmiface.Ref](ref &^ weakTag)
+	if ref&weakTag != 0 && object != vmiface.Null {
+		return *vmiface.At[vmiface.Ref](object, weakReferent)
+	}
+	return object
+}
+
+// locals are a thread's frames of local references.
+type locals struct {
+	scope
+	pushed []scope    // the frames that PushLocalFrame has covered
+	holes  []mem.Addr // deleted references, to be used again
+}
+
+// A scope says where the innermost frame starts: in the saved-reference stack, in holes and, for the call of C that it
+// is part of, in pushed.
+type scope struct {
+	mark                   vmiface.Mark
+	firstHole, firstPushed int
+}
+
+func (e *env) beginCall() (outer scope) {
+	outer, e.scope = e.scope, scope{e.t.Mark(), len(e.holes), len(e.pushed)}
+	return outer
+}
+
+// endCall leaves the references themselves to the native method's frame.
+func (e *env) endCall(outer scope) {
+	if len(e.pushed) > e.firstPushed {
+		e.scope, e.pushed = e.pushed[e.firstPushed], e.pushed[:e.firstPushed]
+	}
+	e.holes, e.scope = e.holes[:e.firstHole], outer
+}
+
+func (e *env) pushFrame() {
+	e.pushed = append(e.pushed, e.scope)
+	e.mark, e.firstHole = e.t.Mark(), len(e.holes)
+}
+
+func (e *env) popFrame() {
+	if n := len(e.pushed); n > e.firstPushed {
+		e.t.Release(e.mark)
+		e.holes, e.scope, e.pushed = e.holes[:e.firstHole], e.pushed[n-1], e.pushed[:n-1]
+	}
+}
+
+func (e *env) savedAt(mark vmiface.Mark) mem.Addr {
+	return e.v.SavedRefs.Add(int(mark) * cabi.WordSize)
+}
+
+func (e *env) newLocal(object vmiface.Ref) (ref mem.Addr) {
+	switch n := len(e.holes); {
+	case object == vmiface.Null:
+	case n > e.firstHole:
+		ref, e.holes = e.holes[n-1], e.holes[:n-1]
+		*mem.At[vmiface.Ref](ref) = object
+	default:
+		ref = e.savedAt(e.t.Mark())
+		check(e.t.Save(object))
+	}
+	return ref
+}
+
+// deleteLocal leaves alone what is not on the saved-reference stack, such as an argument.
+func (e *env) deleteLocal(ref mem.Addr) {
+	if ref < e.savedAt(0) || ref >= e.savedAt(e.t.Mark()) || deref(ref) == vmiface.Null {
+		return
+	}
+	if *mem.At[vmiface.Ref](ref) = vmiface.Null; ref >= e.savedAt(e.mark) {
+		e.holes = append(e.holes, ref)
+	}
+}
+
+type globalTable struct {
+	cellClass atomic.Pointer[vmiface.Class]
+
+	mu      sync.Mutex
+	handles map[mem.Addr]*vmiface.Handle
+	spare   []mem.Addr
+}
+
+func (e *env) newGlobal(object vmiface.Ref, tag mem.Addr) mem.Addr {
+	if object == vmiface.Null {
+		return 0
+	}
+	if tag == weakTag {
+		check(e.t.Save(object))
+		cell := must(e.t.New(e.cellClass()))
+		e.t.StoreRef(cell, weakReferent, object)
+		object = cell
+	}
+	g := &e.globals
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if len(g.spare) == 0 {
+		const batch = 256
+		words := mem.Addr(must(e.Classes.StringClass().Reserve(batch * cabi.WordSize)))
+		for i := range batch {
+			g.spare = append(g.spare, words.Add(i*cabi.WordSize))
+		}
+	}
+	if g.handles == nil {
+		g.handles = map[mem.Addr]*vmiface.Handle{}
+	}
+	word := g.spare[0]
+	g.spare, g.handles[word|tag] = g.spare[1:], e.t.NewHandle(object)
+	*mem.At[vmiface.Ref](word) = object
+	return word | tag
+}
+
+func (e *env) cellClass() *vmiface.Class {
+	if e.globals.cellClass.Load() == nil {
+		e.globals.cellClass.CompareAndSwap(nil, must(e.Classes.DefineAdapter(e.t, vmiface.ClassDef{
+			Name: "java/lang/ref/JNIWeak", Super: e.Classes.StringClass().Super(),
+			Fields: []vmiface.FieldDef{{Name: "referent", Kind: vmiface.Reference, Strength: vmiface.Phantom}},
+		}, nil)))
+	}
+	return e.globals.cellClass.Load()
+}
+
+func (g *globalTable) delete(ref mem.Addr) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if h := g.handles[ref]; h != nil {
+		*mem.At[vmiface.Ref](ref &^ weakTag) = vmiface.Null
+		h.Free()
+		delete(g.handles, ref)
+		g.spare = append(g.spare, ref&^weakTag)
+	}
+}
+
+func (e *env) refType(ref mem.Addr) uint64 {
+	e.globals.mu.Lock()
+	defer e.globals.mu.Unlock()
+	switch global := e.globals.handles[ref] != nil; {
+	case global && ref&weakTag != 0:
+		return weakRef
+	case global:
+		return globalRef
+	case ref&weakTag == 0 && deref(ref) != vmiface.Null:
+		return localRef
+	}
+	return invalidRef
+}
