@@ -183,7 +183,7 @@ func (e *env) serve(body func()) (ok bool) {
 			return false
 		}
 	}
-	e.t.Reenter(func() {
+	e.t.Unblock(func() {
 		mark := e.t.Mark()
 		err := try(body)
 		if ok = err == nil; !ok {

@@ -25,14 +25,6 @@ func (t *Thread) Companion() Companion { return t.companion }
 // SetCompanion gives this Run its companion.
 func (t *Thread) SetCompanion(c Companion) { t.companion = c }
 
-// Reenter is the inverse of Blocking, for foreign code that calls back from inside it: body has the thread running again.
-// Another goroutine may call it, one at a time, provided that Blocking's function does not return meanwhile.
-func (t *Thread) Reenter(body func()) {
-	t.attach()
-	defer t.detach()
-	body()
-}
-
 // EnterLoose is Enter for foreign code, which may hold a monitor across calls: no frame owns the entry, and only
 // ExitLoose or the end of Run releases it.
 func (t *Thread) EnterLoose(object Ref) error {
