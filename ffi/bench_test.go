@@ -4,6 +4,7 @@ package ffi_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/ebitengine/purego"
 
@@ -11,32 +12,38 @@ import (
 	"github.com/jitvm/jitvm/internal/cgobench"
 )
 
-// BenchmarkDowncall calls libc's labs in each way, and reports the time as a multiple of cgo's and purego's too.
+// BenchmarkDowncall calls libc's labs in each way. The ways take turns in short rounds and the fastest round counts, so
+// that their ratios hold on a busy machine too.
 func BenchmarkDowncall(b *testing.B) {
+	const calls = 2000
 	var viaPurego func(int) int
 	purego.RegisterFunc(&viaPurego, uintptr(must(libc.Symbol("labs"))))
-	safe, leaf := ffi.Declare[func(int) int](libc, "labs"), ffi.Declare[func(int) int](libc, "labs", ffi.Leaf)
-	times := map[string]float64{}
-	for _, way := range []struct {
-		name string
-		labs func(int) int
-	}{{"cgo", cgobench.Labs}, {"purego", viaPurego}, {"safe", safe.Func()}, {"leaf", leaf.Func()}} {
-		b.Run(way.name, func(b *testing.B) {
-			b.ReportAllocs()
-			labs := way.labs
-			for i := range b.N {
+	ways := map[string]func(int) int{
+		"cgo": cgobench.Labs, "purego": viaPurego,
+		"safe": ffi.Declare[func(int) int](libc, "labs").Func(), "leaf": ffi.Declare[func(int) int](libc, "labs", ffi.Leaf).Func(),
+	}
+	best := map[string]float64{}
+	for b.Loop() {
+		for name, labs := range ways {
+			start := time.Now()
+			for i := range calls {
 				if labs(-i) != i {
 					b.Fatal("wrong result")
 				}
 			}
-			times[way.name] = float64(b.Elapsed()) / float64(b.N)
-			for _, peer := range []string{"cgo", "purego"} {
-				if times[peer] > 0 {
-					b.ReportMetric(times[way.name]/times[peer], "x-"+peer)
-				}
+			if ns := float64(time.Since(start)) / calls; best[name] == 0 || ns < best[name] {
+				best[name] = ns
 			}
-		})
+		}
 	}
+	for name, labs := range ways {
+		b.ReportMetric(best[name], name+"-ns")
+		b.ReportMetric(testing.AllocsPerRun(calls, func() { labs(-1) }), name+"-allocs")
+	}
+	b.ReportMetric(best["safe"]/best["cgo"], "safe/cgo")
+	b.ReportMetric(best["purego"]/best["safe"], "purego/safe")
+	b.ReportMetric(best["cgo"]/best["leaf"], "cgo/leaf")
+	b.ReportMetric(0, "ns/op")
 }
 
 // BenchmarkUpcall has bsearch call a comparator once.

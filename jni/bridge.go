@@ -39,7 +39,7 @@ func (b *bridge) Lookup(class, name, descriptor string, own vmiface.NativeFunc) 
 	switch class {
 	case "jdk/internal/loader/NativeLibraries", "jdk/internal/loader/NativeLibrary", "jdk/internal/loader/RawNativeLibraries":
 		native = b.libraryNative(name, descriptor, own)
-	case "java/lang/invoke/MethodHandle", foreignPackage + "ForeignLinkerSupport", foreignPackage + "NativeEntryPoint",
+	case "java/lang/invoke/MethodHandle", foreignPackage + "NativeEntryPoint",
 		foreignPackage + "UpcallLinker", foreignPackage + "UpcallStubs", "jdk/internal/vm/ForeignLinkerSupport":
 		native = b.foreignNative(name)
 	}

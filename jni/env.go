@@ -40,11 +40,12 @@ type env struct {
 	outer   mem.Addr // the record that was current on this OS thread before
 	guest   *guest   // if C has attached the thread
 
-	loader    *loader.Loader // for FindClass, or nil for the system's
-	depth     int            // of calls of C
-	exception *vmiface.Handle
-	abort     error // what the innermost call of C will end with, whatever C does meanwhile
-	fatal     bool  // whether a panic is carrying the abort past C's frames
+	loader     *loader.Loader // for FindClass, or nil for the system's
+	depth      int            // of calls of C
+	stackLimit mem.Addr       // of C's stack, once it is known
+	exception  *vmiface.Handle
+	abort      error // what the innermost call of C will end with, whatever C does meanwhile
+	fatal      bool  // whether a panic is carrying the abort past C's frames
 	locals
 }
 

@@ -109,14 +109,14 @@ func resultPlacement(results []storage) (p cabi.Placement) {
 	return p
 }
 
-// A downcall is what a NativeEntryPoint stands for. Its block holds the arguments' slots, the first of which is the
-// function, and then the results' bytes and errno.
+// A downcall is what a NativeEntryPoint stands for. Its block holds the function and then the arguments' slots; after the
+// call, the results' bytes and errno.
 type downcall struct {
-	stub                      cabi.Stub
-	critical                  bool
-	objects                   []int // the slots of heap objects, each followed by an offset
-	returnBuffer, errnoBuffer int   // slots, or 0
-	resultSize                int
+	stub                              cabi.Stub
+	critical                          bool
+	objects                           []int // the words of heap objects, each followed by an offset
+	callee, returnBuffer, errnoBuffer int   // words, or 0
+	resultSize                        int
 }
 
 // blockErrno lies beyond the four vectors that a function can return.
@@ -126,22 +126,24 @@ func (b *bridge) makeDowncall(_ *vmiface.Thread, args []vmiface.Value) vmiface.V
 	params, _ := b.kindsOf(args[0].Ref())
 	d := &downcall{critical: !args[6].Bool()}
 	call := cabi.Call{Fixed: true}
-	slot := 0
+	word := 1
 	for i, s := range b.storages(args[2], storageCodes.args) {
 		switch s.role {
 		case argument:
 			piece := cabi.Piece{Size: params[i].Size(), Place: s.place}
 			call.Params = append(call.Params, cabi.Placement{Size: piece.Size, Pieces: []cabi.Piece{piece}})
-			call.Args = append(call.Args, fieldOf(params[i], slot))
+			call.Args = append(call.Args, fieldOf(params[i], word))
+		case callee:
+			d.callee = word
 		case returnBuffer:
-			d.returnBuffer = slot
+			d.returnBuffer = word
 		case errnoBuffer:
-			d.errnoBuffer, call.Errno = slot, blockErrno*cabi.WordSize
+			d.errnoBuffer, call.Errno = word, blockErrno*cabi.WordSize
 		}
 		if params[i] == vmiface.Reference {
-			d.objects = append(d.objects, slot)
+			d.objects = append(d.objects, word)
 		}
-		slot += params[i].Slots()
+		word += params[i].Slots()
 	}
 	call.Result = resultPlacement(b.storages(args[3], storageCodes.results))
 	for _, p := range call.Result.Pieces {
@@ -169,19 +171,20 @@ func (b *bridge) linkToNative() vmiface.NativeFunc {
 
 func (d *downcall) call(e *env, args []vmiface.Value) (vmiface.Value, error) {
 	for i, arg := range args {
-		e.block[i] = uint64(arg)
+		e.block[1+i] = uint64(arg)
 	}
 	for _, i := range d.objects { // objects never move, and the frame keeps them
 		e.block[i] += e.block[i+1]
 	}
-	errno := mem.Addr(e.block[d.errnoBuffer])
+	e.block[blockFunction] = e.block[d.callee]
+	errno, results := mem.Addr(e.block[d.errnoBuffer]), mem.Addr(e.block[d.returnBuffer])
 	if d.critical {
 		d.stub.CallLeaf(cabi.Pointer(mem.Of(&e.block)))
 	} else if _, err := e.callC(d.stub, nil, false); err != nil {
 		return 0, err
 	}
 	if d.returnBuffer != 0 {
-		copy(mem.Slice[byte](mem.Addr(args[d.returnBuffer]), d.resultSize), mem.Slice[byte](mem.Of(&e.block), d.resultSize))
+		copy(mem.Slice[byte](results, d.resultSize), mem.Slice[byte](mem.Of(&e.block), d.resultSize))
 	}
 	if d.errnoBuffer != 0 {
 		cMemory[int32](errno, 1)[0] = int32(e.block[blockErrno])
@@ -259,6 +262,7 @@ func (u *upcall) serve(f *cabi.Frame) {
 	f.Return(0)
 	e.serve(func() {
 		check(e.abort)
+		e.checkCStack(f)
 		defer e.t.Release(e.t.Mark())
 		var room [16]vmiface.Value
 		args := append(room[:0], u.target.Ref().Value())

@@ -96,6 +96,7 @@ func (how invocation) forms(result vmiface.Kind) (functions []mem.Addr) {
 
 func (c call) invoke(how invocation, form form) (vmiface.Kind, vmiface.Value) {
 	check(c.abort)
+	c.checkCStack(c.frame)
 	last := 2
 	if how == nonvirtual {
 		last = 3

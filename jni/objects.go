@@ -128,8 +128,11 @@ func (c call) throwNew() {
 	if c.pointer(2) != 0 {
 		descriptor, args = "(Ljava/lang/String;)V", []vmiface.Value{must(c.Classes.NewString(c.t, text(c.pointer(2)))).Value()}
 	}
-	exception := c.allocObject()
-	must(c.t.Invoke(c.findMethod(class, "<init>", descriptor, false), append([]vmiface.Value{exception.Value()}, args...)...))
+	exception, constructor := c.allocObject(), class.Method("<init>", descriptor)
+	if constructor == nil {
+		c.throw("NoSuchMethodError", "%s: method 'void <init>(%s)' not found", loader.Name(class), strings.Repeat("java.lang.String", len(args)))
+	}
+	must(c.t.Invoke(constructor, append([]vmiface.Value{exception.Value()}, args...)...))
 	c.setException(exception)
 }
 

@@ -37,7 +37,24 @@ func (rt *Runtime) invalidate(self *Thread, codes []*Code, reason string) {
 
 // divertIfInvalid has the return into a frame of invalid code lead to deoptimization.
 func (t *Thread) divertIfInvalid(f *walkedFrame) {
-	if f.site == nil || f.site.State == nil || f.patched || !f.code.dead() {
+	if f.site != nil && f.code.dead() {
+		t.divert(f)
+	}
+}
+
+// Deoptimize has the thread's newest frame go on in the interpreter, if it is compiled and has a frame state, so that it
+// reads again what its code has kept in registers. The code stays in use. The thread is stopped by Runtime.Inspect.
+func (t *Thread) Deoptimize() {
+	for f := range t.walk {
+		if f.sp != t.detached.sp {
+			t.divert(f)
+		}
+		return
+	}
+}
+
+func (t *Thread) divert(f *walkedFrame) {
+	if f.site == nil || f.site.State == nil || f.patched {
 		return
 	}
 	if t.patched == nil {

@@ -1,6 +1,8 @@
 package natives
 
 import (
+	"strings"
+
 	"github.com/jitvm/jitvm/internal/natives/handles"
 	"github.com/jitvm/jitvm/internal/natives/rawmem"
 	"github.com/jitvm/jitvm/internal/natives/reflection"
@@ -29,6 +31,10 @@ func (l *Library) invokeFamily(class, method string) vmiface.NativeFunc {
 	switch class {
 	case rawmem.Class:
 		return l.unsafe.Lookup(method)
+	case scopedAccessClass:
+		if strings.HasPrefix(method, "closeScope0(") {
+			return l.closeScope
+		}
 	case handles.Class:
 		return l.handles.Lookup(method)
 	case "java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle":
