@@ -13,7 +13,12 @@ func injectedFields(class string) []vmiface.FieldDef {
 	}
 	switch class {
 	case classClass:
-		return []vmiface.FieldDef{reference("protectionDomain"), reference("signers")}
+		return []vmiface.FieldDef{
+			reference("protectionDomain"), reference("signers"),
+			// Compiled code reads these two in place of calling a native method.
+			{Name: "modifiers", Descriptor: "I", Kind: vmiface.Int, Access: vmiface.Private, Traits: vmiface.Stable},
+			{Name: "arrayClass", Descriptor: "Ljava/lang/Class;", Kind: vmiface.Reference, Access: vmiface.Private, Traits: vmiface.Stable},
+		}
 	case "java/lang/Thread":
 		return []vmiface.FieldDef{long("vmPermit", vmiface.Volatile), reference("vmScopedValueCache")}
 	case "java/lang/StackFrameInfo":

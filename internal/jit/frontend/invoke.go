@@ -21,6 +21,9 @@ func (b *builder) invoke(link vmiface.Link) {
 	var result *ssa.Value
 	switch {
 	case m.Access().Has(vmiface.Static):
+		if b.in.Op == bytecode.Invokevirtual { // of a signature-polymorphic method
+			b.nonNull(args[0])
+		}
 		b.initialize(m.Class())
 		result = b.callDirect(m, args, 1)
 	case link.Dispatch == vmiface.Direct:

@@ -19,7 +19,7 @@ func (b *builder) reflective(m *vmiface.Method, args []*ssa.Value) *ssa.Value {
 	case "java/lang/reflect/Array":
 		switch m.Name() {
 		case "newArray":
-			return b.newArrayOf(args[0], args[1])
+			return b.newArrayOf(m, args[0], args[1])
 		case "getLength":
 			return b.lengthOfAny(args[0])
 		}
@@ -77,6 +77,10 @@ func (b *builder) classMethod(m *vmiface.Method, args []*ssa.Value) *ssa.Value {
 	switch m.Name() {
 	case "isInstance":
 		return b.isInstance(args[0], args[1])
+	case "getModifiers":
+		if m.Access().Has(vmiface.Native) {
+			return b.mirrorField(m, "modifiers", args[0])
+		}
 	case "cast":
 		return b.cast(args[0], args[1])
 	case "isAssignableFrom":
@@ -177,21 +181,39 @@ func (b *builder) isAssignable(mirror, other *ssa.Value) *ssa.Value {
 	return b.block.Select(ssa.Eq, b.classField(from, vmiface.Int, layout.ClassSuper), b.Int(0), b.set(ssa.Eq, from, to), b.set(ssa.Subtype, from, to))
 }
 
-// newArrayOf needs the array's class, which is at hand if the element type is a constant or was read from that class.
-func (b *builder) newArrayOf(element, length *ssa.Value) *ssa.Value {
-	c := b.mirrored(element)
-	known, derived := c != nil && c.Array() != nil, element.Op == ssa.LoadField && element.Field != nil && element.Field.String() == "java/lang/Class.componentType"
-	if !known && !derived || b.trapped(vmiface.TrapException) {
+// mirrorField reads a field that the VM keeps in a Class object, and returns nil if this VM has no such field.
+func (b *builder) mirrorField(m *vmiface.Method, name string, mirror *ssa.Value) *ssa.Value {
+	f := b.Runtime().ClassOf(m.Class().Mirror()).Field(name)
+	if f == nil {
 		return nil
 	}
-	b.nonNull(element)
-	b.guard(ssa.Ge, length, b.Int(0), vmiface.TrapException)
-	if known {
-		return b.allocate(ssa.NewArray, c.Array(), length)
+	return b.block.Emit(b.fieldAccess(ssa.LoadField, ssa.TypeOf(f.Kind()), f, b.nonNull(mirror)))
+}
+
+// newArrayOf leaves to the native method the first array of each class, which has to be defined.
+func (b *builder) newArrayOf(m *vmiface.Method, element, length *ssa.Value) *ssa.Value {
+	if b.trapped(vmiface.TrapException) {
+		return nil
 	}
-	v := b.routine(routine.AllocSimpleArray, ssa.Ref, b.block.Op(ssa.Descriptor, ssa.Long, b.mirroredID(element.Args[0])), length)
-	v.Flags, v.State = ssa.NonNull, b.stateBefore()
-	return b.call(v)
+	class := b.mirrorField(m, "arrayClass", element)
+	if class == nil {
+		return nil
+	}
+	b.guard(ssa.Ge, length, b.Int(0), vmiface.TrapException)
+	if c := b.mirrored(class); c != nil {
+		return b.allocate(ssa.NewArray, c, length)
+	}
+	var results []path
+	defined, missing := b.split(ssa.Ne, class, b.Object(vmiface.Null), 1-rare)
+	if b.follow(defined) {
+		v := b.routine(routine.AllocSimpleArray, ssa.Ref, b.block.Op(ssa.Descriptor, ssa.Long, b.mirroredID(class)), length)
+		v.Flags, v.State = ssa.NonNull, b.stateBefore()
+		b.collect(&results, b.call(v))
+	}
+	if b.follow(missing) {
+		b.collect(&results, b.callMethod(m, []*ssa.Value{element, length}))
+	}
+	return b.joinValues(results)
 }
 
 func (b *builder) lengthOfAny(object *ssa.Value) *ssa.Value {
