@@ -1,7 +1,13 @@
 package safety
 
 import (
+	"errors"
 	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
 	"testing"
 	"testing/fstest"
 
@@ -53,6 +59,72 @@ var pieces = map[string]func(c code, i int){
 	},
 }
 
+// A shape emits a method's body, of a size in line with n.
+type shape func(c code, n int)
+
+func shapes() map[string]shape {
+	all := map[string]shape{"switch": wideSwitch, "live values": liveValues, "live objects": liveObjects, "exits": manyExits}
+	for name, piece := range pieces {
+		all[name] = func(c code, n int) {
+			for i := range n {
+				piece(c, i)
+			}
+		}
+	}
+	return all
+}
+
+func wideSwitch(c code, n int) {
+	cases, done := map[int32]classfile.Label{}, c.Label()
+	for i := range int32(n) {
+		cases[i] = c.Label()
+	}
+	c.Op(op.Iload0).Switch(cases, done)
+	for i := range int32(n) {
+		c.Bind(cases[i]).Op(op.Iload0).Int(i).Op(op.Imul, op.Istore0).Jump(op.GotoW, done)
+	}
+	c.Bind(done)
+}
+
+func liveValues(c code, n int) {
+	for i := range n {
+		c.Op(op.Aload1, op.Iload0).Int(int32(i)).Op(op.Iadd).Int(63).Op(op.Iand, op.Iaload)
+	}
+	for range n - 1 {
+		c.Op(op.Isub)
+	}
+	c.Op(op.Istore0)
+}
+
+func liveObjects(c code, n int) {
+	for range n {
+		c.Int(1).NewArray("[I", 1).Op(op.Dup, op.Iconst0, op.Aload1, op.Iload0, op.Iaload, op.Iastore)
+	}
+	for range n {
+		c.Op(op.Iconst0, op.Iaload, op.Iload0, op.Iadd, op.Istore0)
+	}
+}
+
+func manyExits(c code, n int) {
+	done := c.Label()
+	for i := range n {
+		c.Iinc(0, 7).Op(op.Iload0).Int(int32(i)).Op(op.Ixor).Jump(op.Ifeq, done)
+	}
+	c.Bind(done)
+}
+
+// nestedLoops are left after one round each.
+func nestedLoops(c code, n int) {
+	var tops []classfile.Label
+	for i := range n {
+		tops = append(tops, c.Label())
+		c.Bind(tops[i]).Iinc(0, 1)
+	}
+	for _, top := range slices.Backward(tops) {
+		c.Op(op.Iload0).Jump(op.Iflt, top)
+	}
+}
+
 func addClass(t testing.TB, files fstest.MapFS, name, super string, fill func(*classfile.Builder)) {
 	b := classfile.NewBuilder(classfile.Public|classfile.Super, name, super)
 	fill(b)
@@ -61,15 +133,13 @@ func addClass(t testing.TB, files fstest.MapFS, name, super string, fill func(*c
 	files[name+".class"] = &fstest.MapFile{Data: data}
 }
 
-// longMethod returns the class Long, whose method f has n pieces and whose method touch does nothing.
-func longMethod(t testing.TB, piece func(code, int), n int) fstest.MapFS {
+// longMethod returns the class Long, whose method f has a shape and whose method touch does nothing.
+func longMethod(t testing.TB, body shape, n int) fstest.MapFS {
 	files := fstest.MapFS{}
 	addClass(t, files, "Long", object, func(b *classfile.Builder) {
 		b.Method(classfile.Public|classfile.Static, "touch", "()V").Return("V")
 		c := b.Method(classfile.Public|classfile.Static, "f", "(I[I)I")
-		for i := range n {
-			piece(c, i)
-		}
+		body(c, n)
 		c.Op(op.Iload0, op.Ireturn)
 	})
 	return files
@@ -105,8 +175,21 @@ func load(t testing.TB, files fstest.MapFS, options ...vm.Option) (*vm.VM, error
 	return v, err
 }
 
-func benchmarkLoad(b *testing.B, files fstest.MapFS) {
+// measure adds the processor time, which other processes disturb less than they do the time on the clock.
+func measure(b *testing.B) (stop func()) {
+	used := func() int64 {
+		var usage syscall.Rusage
+		require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return usage.Utime.Nano() + usage.Stime.Nano()
+	}
 	b.ReportAllocs()
+	runtime.GC()
+	start := used()
+	return func() { b.ReportMetric(float64(used()-start)/1e6/float64(b.N), "cpu-ms/op") }
+}
+
+func benchmarkLoad(b *testing.B, files fstest.MapFS) {
+	defer measure(b)()
 	for b.Loop() {
 		v, err := load(b, files)
 		require.NoError(b, err)
@@ -119,9 +202,9 @@ func BenchmarkScale(b *testing.B) {
 	for _, n := range []int{1000, 10_000} {
 		b.Run(fmt.Sprint("classes/", n), func(b *testing.B) { benchmarkLoad(b, manyClasses(b, n, func(int) string { return object })) })
 	}
-	for name, piece := range pieces {
-		for _, n := range []int{200, 2000} {
-			files := longMethod(b, piece, n)
+	for _, name := range slices.Sorted(maps.Keys(shapes())) {
+		for _, n := range []int{70, 700} {
+			files := longMethod(b, shapes()[name], n)
 			b.Run(fmt.Sprint("verify/", name, "/", n), func(b *testing.B) { benchmarkLoad(b, files) })
 			b.Run(fmt.Sprint("compile/", name, "/", n), func(b *testing.B) { benchmarkCompile(b, files) })
 		}
@@ -136,7 +219,7 @@ func benchmarkCompile(b *testing.B, files fstest.MapFS) {
 	methods, err := v.Methods(b.Context(), "Long.f")
 	require.NoError(b, err)
 	require.NoError(b, v.Link(b.Context(), methods[0]))
-	b.ReportAllocs()
+	defer measure(b)()
 	for b.Loop() {
 		_, err := v.Runtime().Compile(v.Compiler(), vmiface.Request{Method: methods[0]})
 		require.NoError(b, err)
@@ -144,10 +227,10 @@ func benchmarkCompile(b *testing.B, files fstest.MapFS) {
 }
 
 func TestLongMethodsAgree(t *testing.T) {
-	for name, piece := range pieces {
+	for name, body := range shapes() {
 		var results []int32
 		for _, mode := range []vm.Mode{vm.Interpreted, vm.Compiled} {
-			v, err := load(t, longMethod(t, piece, 300), vm.WithMode(mode))
+			v, err := load(t, longMethod(t, body, 200), vm.WithMode(mode))
 			require.NoError(t, err)
 			f, err := vm.Func[func(int32, []int32) (int32, error)](v, "Long.f")
 			require.NoError(t, err)
@@ -162,6 +245,24 @@ func TestLongMethodsAgree(t *testing.T) {
 			require.NoError(t, v.Close())
 		}
 		assert.Equal(t, results[0], results[1], name)
+	}
+}
+
+func TestCostlyMethodsStayInterpreted(t *testing.T) {
+	testprog.NeedCompiler(t)
+	for reason, files := range map[string]fstest.MapFS{
+		"nested more than 100 deep": longMethod(t, nestedLoops, 3000),
+		"slots are too many":        longMethod(t, shapes()["locals"], 3000),
+		"handlers are too many":     longMethod(t, shapes()["handlers"], 3000),
+	} {
+		var log strings.Builder
+		v, err := load(t, files, vm.WithMode(vm.Compiled), vm.WithCompilationLog(&log))
+		require.NoError(t, err)
+		f, err := vm.Func[func(int32, []int32) (int32, error)](v, "Long.f")
+		require.NoError(t, err)
+		_, err = f(5, make([]int32, 64))
+		require.NoError(t, errors.Join(err, v.Close()))
+		assert.Contains(t, log.String(), reason)
 	}
 }
 

@@ -52,6 +52,8 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, 
 		return false, "abstract method"
 	case m.Traits().Has(vmiface.NeverInline):
 		return false, "don't inline by annotation"
+	case tooCostlyToInline(m):
+		return false, "callee is too large"
 	case b.NumValues() > trivialBudget:
 		return false, "caller too big"
 	case b.scope.depth > 4*maxDepth, b.scope.relays > maxRelays:

@@ -37,6 +37,7 @@ func (b *builder) analyze(vm *vmiface.Method) *method {
 	if err != nil || len(instrs) == 0 {
 		decline("%v has no valid bytecode: %v", vm, err)
 	}
+	checkCost(vm, len(instrs))
 	handlers := make([]bytecode.Handler, len(vm.Handlers()))
 	for i, h := range vm.Handlers() {
 		handlers[i] = bytecode.Handler(h)
@@ -157,7 +158,9 @@ func (m *method) findLoops(order []*basicBlock) {
 }
 
 func (m *method) addToLoop(header, block *basicBlock) {
-	block.loops = append(block.loops, header)
+	if block.loops = append(block.loops, header); len(block.loops) > maxLoopDepth {
+		decline("loops are nested more than %d deep", maxLoopDepth)
+	}
 	for _, in := range m.instrs[block.first:block.end] {
 		if isStore(in.Op) || in.Op == bytecode.Iinc {
 			header.assigned[in.Index] = true
