@@ -129,6 +129,7 @@ func (g *generator) addShapes(builders map[string]*classfile.Builder) {
 	face.Method(classfile.Public|classfile.Abstract, g.virtual.name, g.virtual.descriptor())
 	builders[faceClass], builders[baseClass] = face, g.newClass(baseClass, "Shape", g.name+faceClass)
 	g.define(builders[baseClass], &g.virtual, 10)
+	g.addAdvance()
 	for i, suffix := range []string{subClass, lateClass} {
 		b := g.newClass(suffix, g.name+baseClass)
 		b.Method(classfile.Static, "make", methodType(nil, g.baseType())).
@@ -138,6 +139,18 @@ func (g *generator) addShapes(builders map[string]*classfile.Builder) {
 		g.define(b, &g.virtual, 11+i)
 		builders[suffix] = b
 	}
+}
+
+// addAdvance overrides Subject.advance, which gives the field shape an object of a new class in each phase.
+func (g *generator) addAdvance() {
+	c := g.chief.Method(classfile.Public, "advance", "()V")
+	cases, first, done := map[int32]classfile.Label{1: c.Label(), 2: c.Label()}, c.Label(), c.Label()
+	c.Member(bytecode.Getstatic, worldClass, "phase", "I").Switch(cases, first)
+	for i, suffix := range []string{lateClass, subClass} {
+		c.Bind(cases[int32(i+1)]).Member(bytecode.Invokestatic, g.name+suffix, "make", methodType(nil, g.baseType())).Jump(bytecode.Goto, done)
+	}
+	c.Bind(first).Type(bytecode.New, g.name+baseClass).Op(bytecode.Dup).Member(bytecode.Invokespecial, g.name+baseClass, "<init>", "()V")
+	c.Bind(done).Member(bytecode.Putstatic, g.name, "shape", string(g.baseType())).Return("V")
 }
 
 // define writes a method twice. The rehearsal finds the variables that it uses, so that the real one can set them first.

@@ -24,29 +24,19 @@ type counted struct {
 	step         int16
 	relation     bytecode.Op // from Ifeq to Ifle
 	trips        int
+	plain        bool // it mostly has the form that javac gives
 	fuelled      bool // nothing else says that it ends within trips
 }
 
 func (m *method) loop() {
 	var l counted
 	m.choose(
-		option{6, func() { l = m.tame(shortTrips) }},
-		option{when(m.budget >= longTrips, 6), func() { l = m.tame(longTrips) }},
+		option{6, func() { l = m.tame(shortTrips, false) }},
+		option{when(m.budget >= longTrips, 6), func() { l = m.tame(longTrips, false) }},
 		option{when(m.budget >= wildTrips, 5), func() { l = m.wild() }},
 		option{when(m.budget == testBudget && m.oneIn(8), 1), func() { l = m.endurance() }},
 	)
 	m.mayCatch(func() { m.repeat(l, m.block) })
-}
-
-func (m *method) kernelLoop() {
-	l := m.tame(longTrips)
-	m.mayCatch(func() {
-		m.repeat(l, func() {
-			for range pick(m, 1, 1, 1, 2, 3) {
-				m.node(func() { m.kernel(l.counter.local) }, func() {})
-			}
-		})
-	})
 }
 
 func (m *method) mayCatch(body func()) {
@@ -59,8 +49,8 @@ func (m *method) mayCatch(body func()) {
 
 func (m *method) pushing(t typ, v int64) func() { return func() { m.integer(t, v) } }
 
-// tame returns a loop over a range of indexes, in either direction.
-func (m *method) tame(trips int) counted {
+// tame returns a loop over a range of indexes, in either direction unless it is plain.
+func (m *method) tame(trips int, plain bool) counted {
 	low := pick(m, m.pushing(tInt, 0), m.pushing(tInt, 0), m.pushing(tInt, 1), func() { m.masked(3) })
 	high := pick(m, m.pushing(tInt, int64(m.below(min(trips, 32)))), func() { m.masked(int32(min(trips, 32) - 1)) })
 	if trips == longTrips && !m.oneIn(3) {
@@ -75,7 +65,9 @@ func (m *method) tame(trips int) counted {
 		low = m.drifting(low, bytecode.Isub)
 	}
 	l := counted{counter: m.temporary(tInt), first: low, limit: high, step: pick[int16](m, 1, 1, 1, 1, 2, 3, 4), trips: trips}
-	if l.relation = pick(m, bytecode.Iflt, bytecode.Iflt, bytecode.Ifle); m.oneIn(4) {
+	if l.relation = pick(m, bytecode.Iflt, bytecode.Iflt, bytecode.Ifle); plain {
+		l.step, l.plain = 1, true
+	} else if m.oneIn(3) {
 		l.first, l.limit, l.step, l.relation = high, low, -l.step, pick(m, bytecode.Ifge, bytecode.Ifgt)
 	}
 	return l
@@ -145,7 +137,9 @@ func (m *method) repeat(l counted, body func()) {
 		}
 	}
 	form := pick(m, "top", "top", "top", "bottom", "after")
-	if m.oneIn(16) {
+	if l.plain && !m.oneIn(4) {
+		form = "top"
+	} else if m.oneIn(16) {
 		m.condition(next) // a second way in
 	}
 	if form == "bottom" {

@@ -57,7 +57,13 @@ func (m *method) body() {
 	}
 	switch m.self.budget {
 	case testBudget:
-		m.statements(1 + m.below(2+2*m.size))
+		if focus := pick(m, nil, nil, nil, m.kernelLoop, m.kernelLoop, m.smallObject); focus != nil {
+			m.nesting++
+			m.node(focus, func() {})
+			m.statements(m.below(2 + m.size))
+		} else {
+			m.statements(1 + m.below(2+2*m.size))
+		}
 	case helperBudget:
 		m.node(m.recurse, func() {})
 		m.statements(1 + m.below(1+m.size))

@@ -237,7 +237,13 @@ func (m *method) intOnly() {
 		option{3, func() { m.compare(pick(m, tLong, tFloat, tDouble)) }},
 		option{2, func() { m.value(m.elementType().array()); m.Op(bytecode.Arraylength) }},
 		option{2, m.instanceOf},
-		option{1, func() { m.value(tObject); m.static("java/util/Objects", "isNull", tBoolean, tObject) }},
+		option{1, func() {
+			for range 2 {
+				m.value(pick(m, tObject, m.anyReference()))
+				m.Member(bytecode.Invokevirtual, objectClass, "getClass", "()Ljava/lang/Class;")
+			}
+			m.static("java/util/Objects", "equals", tBoolean, tObject, tObject)
+		}},
 		option{1, func() {
 			m.world(tString.field(), tString)
 			m.index()
@@ -256,7 +262,11 @@ func (m *method) intOnly() {
 func (m *method) compare(t typ) {
 	m.value(t)
 	m.value(t)
-	m.Op(map[typ]bytecode.Op{
+	m.Op(m.comparison(t))
+}
+
+func (m *method) comparison(t typ) bytecode.Op {
+	return map[typ]bytecode.Op{
 		tLong: bytecode.Lcmp, tFloat: pick(m, bytecode.Fcmpl, bytecode.Fcmpg), tDouble: pick(m, bytecode.Dcmpl, bytecode.Dcmpg),
-	}[t])
+	}[t]
 }

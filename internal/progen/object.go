@@ -21,6 +21,9 @@ func (m *method) initialObject(t typ) {
 		m.world(t[1:].field()+pick(m, "0", "1"), t)
 	case t == tCell && m.oneIn(3), t == tObject && m.oneIn(2):
 		m.world(t.field(), t)
+	case t == m.baseType() && m.oneIn(2):
+		m.virtual.used = true
+		m.Member(bytecode.Getstatic, m.name, "shape", string(t))
 	default:
 		m.create(t, m.initial)
 	}
@@ -42,6 +45,7 @@ func (m *method) object(t typ) {
 			m.value(t)
 			m.Member(bytecode.Invokevirtual, t.class(), "clone", methodType(nil, tObject)).Type(bytecode.Checkcast, t.class())
 		}},
+		option{when(t == tCell, 1), func() { m.value(t); m.Member(bytecode.Invokevirtual, cellClass, "copy", methodType(nil, t)) }},
 		option{when(t == m.baseType(), 12), m.shape},
 		option{2, func() {
 			m.either(m.rarely, func() { m.value(tObject) }, func() { m.value(t) })
@@ -82,19 +86,68 @@ func (m *method) construct(class string, operand func(typ), params ...typ) {
 	m.flat = flat
 }
 
-// shape pushes an object of one of the program's classes, often the one that an earlier call left behind.
+// shape pushes an object of one of the program's classes, often the one that the chief class keeps.
 func (m *method) shape() {
 	m.virtual.used = true
-	t, done := m.baseType(), m.Label()
-	if m.oneIn(2) {
-		m.Member(bytecode.Getstatic, m.name, "shape", string(t)).Op(bytecode.Dup).Jump(bytecode.Ifnonnull, done).Op(bytecode.Pop)
-	}
-	if m.oneIn(3) {
+	switch t := m.baseType(); m.below(6) {
+	case 0:
 		m.static(m.name+subClass, "make", t)
-	} else {
+	case 1:
 		m.either(m.rarely, func() { m.static(m.name+lateClass, "make", t) }, func() { m.value(t) })
+	case 2:
+		m.static("Subject", "refresh", tVoid)
+		fallthrough
+	default:
+		m.Member(bytecode.Getstatic, m.name, "shape", string(t))
 	}
-	m.Bind(done)
+}
+
+// smallObject works on an object that escapes only after the warm-up, if at all.
+func (m *method) smallObject() {
+	cell, t := m.temporary(tCell), m.numberType()
+	m.construct(cellClass, m.value, tInt)
+	m.store(cell)
+	onField := func(op bytecode.Op, operand func()) {
+		if m.load(cell); m.oneIn(4) {
+			m.Member(bytecode.Getfield, cellClass, tCell.field(), string(tCell))
+		}
+		name, declared := m.field(t)
+		operand()
+		m.Member(op, cellClass, name, string(declared))
+	}
+	write := func() { onField(bytecode.Putfield, func() { m.value(t) }) }
+	var step func()
+	step = func() {
+		m.nesting++
+		inner := func() { m.node(step, func() {}) }
+		m.choose(
+			option{6, write},
+			option{3, func() { m.statements(1) }},
+			option{3, func() { m.either(m.rarely, func() { m.load(cell); m.mix(tCell) }, func() {}) }},
+			option{2, func() { m.either(m.condition, write, func() {}) }},
+			option{1, func() {
+				m.load(cell)
+				m.create(pick(m, tCell, t.box()), m.value)
+				m.Member(bytecode.Putfield, cellClass, tObject.field(), string(tObject))
+			}},
+			option{1, func() {
+				m.either(m.condition, func() { m.create(tCell, m.value); m.store(cell) }, func() {})
+			}},
+			option{when(m.nesting <= maxNesting, 2), func() {
+				lock := m.lock(func() { m.load(cell) })
+				m.guarded(func() { write(); inner() }, func() { m.unlock(lock) })
+			}},
+			option{when(m.nesting <= maxNesting && m.budget >= shortTrips, 2), func() {
+				m.repeat(m.tame(shortTrips, false), func() { write(); inner() })
+			}},
+		)
+	}
+	write()
+	for range 1 + m.below(3) {
+		m.node(step, func() {})
+	}
+	onField(bytecode.Getfield, func() {})
+	m.store(m.variable(t))
 }
 
 func (m *method) instanceOf() {

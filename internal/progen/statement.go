@@ -38,6 +38,7 @@ func (m *method) statement() {
 		option{2 * compound, func() { m.either(m.condition, m.block, func() { m.statements(m.below(2)) }) }},
 		option{compound / 2, m.switchOn},
 		option{compound / 2, m.smallArray},
+		option{compound, m.smallObject},
 		option{when(m.budget >= shortTrips, 4*compound), m.loop},
 		option{when(m.budget >= longTrips, 2*compound), m.kernelLoop},
 		option{when(m.budget >= shortTrips, compound/2), m.tangle},
@@ -169,12 +170,12 @@ func (m *method) try(body func()) {
 	m.Bind(done)
 }
 
-// guarded runs a block, and then cleanUp however the block ends.
-func (m *method) guarded(cleanUp func()) {
+// guarded runs body, and then cleanUp however body ends.
+func (m *method) guarded(body, cleanUp func()) {
 	m.exits, m.canReturn = nil, false
 	exception, start, done := m.temporary(tObject), m.here(), m.Label()
 	m.Op(bytecode.Nop)
-	m.block()
+	body()
 	end := m.here()
 	cleanUp()
 	m.Jump(bytecode.Goto, done).Catch(start, end, m.here(), "")
@@ -187,7 +188,7 @@ func (m *method) guarded(cleanUp func()) {
 // finally uses a subroutine, as javac once did.
 func (m *method) finally() {
 	subroutine, done := m.Label(), m.Label()
-	m.guarded(func() { m.Jump(bytecode.Jsr, subroutine) })
+	m.guarded(m.block, func() { m.Jump(bytecode.Jsr, subroutine) })
 	address := m.temporary(tObject)
 	m.Jump(bytecode.Goto, done).Bind(subroutine)
 	m.store(address)
@@ -195,14 +196,16 @@ func (m *method) finally() {
 	m.Local(bytecode.Ret, address.local).Bind(done)
 }
 
-func (m *method) lock() variable {
+func (m *method) lock(push func()) variable {
 	object := m.temporary(tObject)
-	m.value(pick(m, tCell, tCell, m.baseType()))
+	push()
 	m.Op(bytecode.Dup)
 	m.store(object)
 	m.Op(bytecode.Monitorenter)
 	return object
 }
+
+func (m *method) lockable() { m.value(pick(m, tCell, tCell, m.baseType())) }
 
 func (m *method) unlock(object variable) {
 	m.load(object)
@@ -210,13 +213,13 @@ func (m *method) unlock(object variable) {
 }
 
 func (m *method) synchronized() {
-	object := m.lock()
-	m.guarded(func() { m.unlock(object) })
+	object := m.lock(m.lockable)
+	m.guarded(m.block, func() { m.unlock(object) })
 }
 
 // handOverHand releases two locks in the order in which it took them, which no Java source can.
 func (m *method) handOverHand() {
-	first, second := m.lock(), m.temporary(tObject)
+	first, second := m.lock(m.lockable), m.temporary(tObject)
 	m.construct(cellClass, m.initial, tInt)
 	m.Op(bytecode.Dup)
 	m.store(second)

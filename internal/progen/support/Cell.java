@@ -1,5 +1,5 @@
 /** An object with a field of every type. */
-public final class Cell {
+public final class Cell implements Cloneable {
     public boolean z;
     public byte b;
     public char c;
@@ -21,6 +21,10 @@ public final class Cell {
     public Cell(int id, Cell next) {
         this.id = id;
         cell = next;
+    }
+
+    public Cell copy() throws CloneNotSupportedException {
+        return (Cell) clone();
     }
 
     public synchronized int bump(int by) {

@@ -49,6 +49,7 @@ public final class Driver {
 
     public static void run(Subject subject, long seed) {
         random = seed;
+        Subject.current = subject;
         reset();
         StringBuilder line = new StringBuilder().append(seed);
         for (int phase = 0; phase < CALLS.length; phase++) {
@@ -56,6 +57,9 @@ public final class Driver {
             for (int call = 0; call < CALLS[phase]; call++) {
                 if (phase == 2 && call % 4 == 0) {
                     unsettle();
+                }
+                if (call == 3 * phase) {
+                    subject.advance();
                 }
                 call(subject, phase, call);
             }
