@@ -57,14 +57,20 @@ func (t *Thread) AllocateMultiArray(c *Class, lengths []int) (Ref, error) {
 }
 
 // Clone allocates a shallow copy of an object or array and saves the reference.
-func (t *Thread) Clone(r Ref) (Ref, error) {
+func (t *Thread) Clone(r Ref) (Ref, error) { return t.saved(t.clone(r)) }
+
+func (t *Thread) clone(r Ref) (Ref, error) {
+	defer t.Release(t.Mark())
+	if err := t.Save(r); err != nil {
+		return Null, err
+	}
 	c := t.rt.ClassOf(r)
 	size, length := c.InstanceSize(), 0
 	if c.IsArray() {
 		length = r.Length()
 		size = c.ArraySize(length)
 	}
-	clone, err := t.saved(t.allocate(c, size, length))
+	clone, err := t.allocate(c, size, length)
 	if err != nil {
 		return Null, err
 	}

@@ -30,7 +30,7 @@ type Code struct {
 	frameSize   int
 	sites       []Site
 	constants   []Value
-	roots       []Ref
+	roots       []*Handle
 	assumptions []Assumption
 	manual      bool // placed by hand, so that only FreeCode gives up its memory
 	state       atomic.Uint32
@@ -53,12 +53,29 @@ func (c *Code) InUse() bool { return c.state.Load() == codeInUse }
 
 func (c *Code) dead() bool { return c.state.Load() >= codeInvalid }
 
+// siteAt searches by hand, because package slices would copy each site that it looks at.
 func (c *Code) siteAt(offset int) *Site {
-	i, ok := slices.BinarySearchFunc(c.sites, offset, func(s Site, offset int) int { return s.Offset - offset })
-	if !ok {
-		return nil
+	for sites := c.sites; len(sites) > 0; {
+		switch middle := len(sites) / 2; {
+		case sites[middle].Offset < offset:
+			sites = sites[middle+1:]
+		case sites[middle].Offset > offset:
+			sites = sites[:middle]
+		default:
+			return &sites[middle]
+		}
 	}
-	return &c.sites[i]
+	return nil
+}
+
+// forget ends code that no frame is in. The code space's lock is held.
+func (c *Code) forget() {
+	c.state.Store(codeFreed)
+	for _, root := range c.roots {
+		root.Free()
+	}
+	delete(c.rt.code.blocks, c.addr)
+	c.rt.code.native.Load().index.set(c.addr, nil)
 }
 
 // Code returns the code that calls of the method reach, or nil in interpreted mode.
@@ -99,7 +116,7 @@ func (rt *Runtime) install(req Request, c *Compilation, took time.Duration) (*Co
 	}
 	code := &Code{
 		rt: rt, request: req, addr: Addr(at), size: len(c.Code.Bytes), frameSize: c.FrameSize, sites: c.Sites,
-		constants: c.Constants, roots: c.Roots, assumptions: c.Assumptions,
+		constants: c.Constants, assumptions: c.Assumptions,
 	}
 	var replaced *Code
 	linked, err := c.Code.Link(code.addr)
@@ -107,7 +124,7 @@ func (rt *Runtime) install(req Request, c *Compilation, took time.Duration) (*Co
 		err = cache.Write(at, linked)
 	}
 	if err == nil {
-		replaced, err = rt.publish(code)
+		replaced, err = rt.publish(code, c.Roots)
 	}
 	if err != nil {
 		return nil, discard(errors.Join(err, cache.Free(at)))
@@ -157,7 +174,7 @@ func checkFrameSize(size int) error {
 }
 
 // publish switches the method to the code, unless an assumption is broken. No class is added meanwhile.
-func (rt *Runtime) publish(code *Code) (replaced *Code, err error) {
+func (rt *Runtime) publish(code *Code, roots []Ref) (replaced *Code, err error) {
 	rt.hierarchy.Lock()
 	defer rt.hierarchy.Unlock()
 	for _, a := range code.assumptions {
@@ -180,6 +197,9 @@ func (rt *Runtime) publish(code *Code) (replaced *Code, err error) {
 			a.class.dependents = append(slices.DeleteFunc(d, (*Code).dead), code)
 		}
 	}
+	for _, r := range roots {
+		code.roots = append(code.roots, rt.handles.add(r))
+	}
 	return s.switchTo(code, entry), nil
 }
 
@@ -189,6 +209,7 @@ func (s *codeSpace) switchTo(code *Code, entry Addr) (replaced *Code) {
 	s.lastID++
 	code.id = s.lastID
 	s.blocks[code.addr] = code
+	s.native.Load().index.set(code.addr, code)
 	if code.request.OSR {
 		replaced = m.OSRCode(code.request.PC, code.request.Monitors)
 		m.osr.Store(new(append(m.osrCodeExcept(replaced), code)))

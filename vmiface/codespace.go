@@ -40,6 +40,7 @@ type nativeSupport struct {
 	gate        *stubs.Gate
 	routines    *routines.Set
 	deoptReturn Addr
+	index       codeIndex
 }
 
 // hold keeps the runtime open: on success it holds users for reading.
@@ -193,12 +194,12 @@ func (s *codeSpace) linkReverse(m *Method) {
 }
 
 // containing returns the code that has a return address, or nil.
-func (s *codeSpace) containing(pc Addr) *Code {
+func (n *nativeSupport) containing(pc Addr) *Code {
 	// A call may be a block's last instruction.
-	start, _ := s.native.Load().cache.Lookup(codecache.Addr(pc - 1))
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return s.blocks[Addr(start)]
+	if start, ok := n.cache.Lookup(codecache.Addr(pc - 1)); ok {
+		return n.index.get(Addr(start))
+	}
+	return nil
 }
 
 // placed returns all code that has memory.

@@ -128,6 +128,7 @@ func objectChecks() map[routine.ID]routineCheck {
 			})
 		},
 		routine.TryArrayCopy: checkArrayCopy,
+		routine.Clone:        checkClone,
 		routine.Link: func(s *scene, id routine.ID) {
 			m, site, entry := s.caller(id), Value(must(s.helper.SiteLink(1))), Value(must(s.helper.EntryLink(int(TagClass))))
 			s.Equal(site, s.call(m, site))
@@ -347,9 +348,58 @@ func checkArrayCopy(s *scene, id routine.ID) {
 	ints, old, object, minus := s.newArray(Int, 9).Value(), s.newArray(Reference, 9).Value(), s.new(s.circle).Value(), IntValue(-1)
 	s.t.Collect()
 	for _, args := range [][]Value{
-		{0, 0, ints, 0, 1}, {ints, 0, 0, 0, 1}, {ints, 0, old, 0, 1}, {object, 0, object, 0, 0}, {old, 0, old, 1, 1},
+		{0, 0, ints, 0, 1}, {ints, 0, 0, 0, 1}, {ints, 0, old, 0, 1}, {object, 0, object, 0, 0}, {old, 0, ints, 1, 1},
+		{object, 0, old, 0, 0}, {old, 9, old, 0, 1}, {old, 0, old, 0, minus},
 		{ints, minus, ints, 0, 1}, {ints, 0, ints, minus, 1}, {ints, 1, ints, 1, minus}, {ints, 5, ints, 0, 5}, {ints, 0, ints, 10, 0},
 	} {
 		s.Zero(s.stays(m, args...), args)
 	}
+	checkReferenceCopy(s, m)
+}
+
+func checkReferenceCopy(s *scene, m *Method) {
+	const length = 100
+	objects, figures := s.newArray(Reference, length), must(s.t.NewArray(s.arrayOf(s.figure), length))
+	for i := range length - 1 {
+		s.t.StoreRef(objects, Reference.ElementOffset(i), s.new([]*Class{s.circle, s.figure}[i%2]))
+	}
+	s.EqualValues(1, s.stays(m, objects.Value(), 0, figures.Value(), 0, length))
+	s.Equal(Elements[Ref](objects), Elements[Ref](figures))
+	s.EqualValues(1, s.stays(m, figures.Value(), 1, objects.Value(), 0, length-1))
+	s.Equal(Elements[Ref](figures)[1:], Elements[Ref](objects)[:length-1])
+	s.t.StoreRef(objects, Reference.ElementOffset(0), objects)
+	s.Zero(s.stays(m, objects.Value(), 0, figures.Value(), 0, length))
+	s.NotEqual(objects, Elements[Ref](figures)[0])
+
+	refused := 0
+	s.checkBarrier(func(array Ref, i int, value Ref) {
+		n := min(length, array.Length()-i)
+		for j := range n {
+			s.t.StoreRef(figures, Reference.ElementOffset(j), value)
+		}
+		if i%450 == 0 && s.stays(m, figures.Value(), 0, array.Value(), Value(i), Value(n)) == 0 {
+			refused++
+			s.t.Barrier(array, Reference.ElementOffset(i+n-1))
+		}
+	})
+	s.InDelta(3, refused, 2, "when a grey list is full")
+}
+
+func checkClone(s *scene, id routine.ID) {
+	m, random := s.caller(id), rand.New(rand.NewPCG(1, 1))
+	s.raises(Fault{Kind: NullPointer}, m, 0)
+	for length := 0; length < 3000; length += 1 + length/8 {
+		array := s.randomArray(Byte, length, random)
+		clone := s.call(m, array.Value()).Ref()
+		s.NotEqual(array, clone)
+		s.Equal(Elements[byte](array), Elements[byte](clone))
+	}
+	circle, _ := s.locked()
+	s.size.Set(s.t, circle, 6)
+	s.call(m, circle.Value())
+	clone := s.stays(m, circle.Value()).Ref()
+	s.Same(s.circle, s.rt.ClassOf(clone))
+	s.EqualValues(6, s.size.Get(clone))
+	s.False(s.t.Holds(clone))
+	s.NoError(s.t.VerifyHeap())
 }

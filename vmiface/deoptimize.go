@@ -33,7 +33,7 @@ func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Res
 		return t.unwind(t.Raise(Fault{Kind: StackOverflow}))
 	}
 	base := mem.At[Frame](t.stackTop)
-	r := rebuilding{Thread: t, from: f}
+	r := rebuilding{Thread: t, from: *f}
 	r.readObjects()
 	r.pushFrames(state)
 	t.dropFrame(f)
@@ -58,8 +58,8 @@ func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Res
 // A rebuilding is a compiled frame on its way to being interpreted ones.
 type rebuilding struct {
 	*Thread
-	from    *walkedFrame
-	fields  []Value // of all the site's objects, in order
+	from    walkedFrame // a copy, so that unwinding keeps its frames off Go's heap
+	fields  []Value     // of all the site's objects, in order
 	waiting []waitingSlot
 }
 

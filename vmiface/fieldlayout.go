@@ -115,6 +115,6 @@ func (t *Thread) giveMirror(c *Class) error {
 		}
 	}
 	mem.At[view.Mirror](mem.Addr(mirror)).Of = view.ClassID(c.id)
-	c.desc.Mirror = mem.Addr(mirror)
+	c.desc.Mirror = mem.Addr(t.NewHandle(mirror).Ref())
 	return nil
 }

@@ -89,9 +89,8 @@ func (rt *Runtime) Reclaim(self *Thread) error {
 		defer s.mu.Unlock()
 		for at := range unused {
 			if c := s.blocks[at]; c != nil {
-				c.state.Store(codeFreed)
+				c.forget()
 			}
-			delete(s.blocks, at)
 			delete(s.manual, at)
 			err = errors.Join(err, s.native.Load().cache.Free(codecache.Addr(at)))
 		}

@@ -2,7 +2,6 @@ package vmiface
 
 import (
 	"errors"
-	"sync"
 
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/heap"
@@ -42,63 +41,9 @@ func (t *Thread) saved(r Ref, err error) (Ref, error) {
 	return r, t.Save(r)
 }
 
-// A Handle keeps an object alive until it is freed.
-type Handle struct {
-	set   *handleSet
-	ref   Ref
-	index int // in the set, or -1 once freed
-}
-
-type handleSet struct {
-	mu  sync.Mutex
-	all []*Handle
-}
-
-// NewHandle returns a handle on an object.
-func (t *Thread) NewHandle(r Ref) *Handle { return t.rt.HandleWhileStopped(r) }
-
-// HandleWhileStopped is NewHandle for Config.Cleared, which has no thread.
-func (rt *Runtime) HandleWhileStopped(r Ref) *Handle {
-	set := &rt.handles
-	set.mu.Lock()
-	defer set.mu.Unlock()
-	h := &Handle{set: set, ref: r, index: len(set.all)}
-	set.all = append(set.all, h)
-	return h
-}
-
-// Ref returns the object, which must not be used once the handle is freed.
-func (h *Handle) Ref() Ref { return h.ref }
-
-// Free lets the object go. Any goroutine may call it, any number of times.
-func (h *Handle) Free() {
-	set := h.set
-	set.mu.Lock()
-	defer set.mu.Unlock()
-	if h.index < 0 {
-		return
-	}
-	last := set.all[len(set.all)-1]
-	set.all[h.index], last.index = last, h.index
-	set.all = set.all[:len(set.all)-1]
-	h.index = -1
-}
-
 // markRoots runs with the world stopped.
 func (rt *Runtime) markRoots(m *heap.Marker) {
-	for c := range rt.classes.All {
-		m.Mark(c.desc.Mirror)
-	}
-	rt.handles.mu.Lock()
-	for _, h := range rt.handles.all {
-		m.Mark(mem.Addr(h.ref))
-	}
-	rt.handles.mu.Unlock()
-	for _, code := range rt.code.placed() {
-		for _, r := range code.roots {
-			m.Mark(mem.Addr(r))
-		}
-	}
+	rt.handles.mark(m)
 	for _, t := range rt.world.threads {
 		t.markRoots(m)
 	}

@@ -3,6 +3,7 @@
 package vmiface_test
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/jitvm/jitvm/asm"
@@ -173,5 +174,35 @@ func TestAFullHeapIsAnExceptionThatCanBeCaught(t *testing.T) {
 			r.raises(Fault{Kind: OutOfMemory}, hoard)
 			r.Equal(1<<20, must(r.t.AllocateArray(r.arrays[Byte], 1<<20)).Length())
 		}
+	})
+}
+
+func TestHandlesMadeAndFreedBetweenMinorCyclesKeepTheirObjects(t *testing.T) {
+	inRig(t, Config{}, func(r *rig) {
+		random, handles := rand.New(rand.NewPCG(1, 1)), map[int]*Handle{}
+		for round := range 400 {
+			if n := random.IntN(30); handles[n] != nil {
+				r.Equal(n, int(Elements[int32](handles[n].Ref())[0]))
+				handles[n].Free()
+				delete(handles, n)
+			} else {
+				handles[n] = r.t.NewHandle(must(r.t.AllocateArray(r.arrays[Int], 10_000)))
+				Elements[int32](handles[n].Ref())[0] = int32(n)
+			}
+			if round%10 == 0 {
+				r.churn()
+			}
+		}
+	})
+}
+
+func TestShortThreadsDoNotPileUpPages(t *testing.T) {
+	inRig(t, Config{}, func(r *rig) {
+		for range 1000 {
+			var other *Thread
+			r.NoError(r.spawn(t.Context(), func(t *Thread) error { other = t; return errorOf(t.Allocate(r.object)) })())
+			r.t.Blocking(func() { r.NoError(other.Close()) })
+		}
+		r.Less(r.rt.Stats().HeapCommitted, int64(8<<20))
 	})
 }

@@ -23,6 +23,7 @@ var upcallTable = [routine.Count]upcall{
 	routine.AllocSimpleArray: allocation(func(t *Thread) (Ref, error) { return t.AllocateArray(t.classArg(0), t.intArg(1)) }),
 	routine.AllocMultiArray:  allocation((*Thread).allocateNested),
 	routine.AllocSlow:        allocation((*Thread).allocateByID),
+	routine.Clone:            allocation(func(t *Thread) (Ref, error) { return t.clone(t.refArg(0)) }),
 	routine.InitializeClass:  action(func(t *Thread) error { return t.Initialize(t.classArg(0)) }),
 	routine.WriteBarrier:     action(func(t *Thread) error { t.mutator.FlushGrey(); return nil }),
 	routine.Link:             service((*Thread).link),
@@ -123,9 +124,9 @@ func (t *Thread) allocateNested() (Ref, error) {
 	if dimensions < 1 || dimensions > min(has, layout.MaxArgs-firstLength) {
 		return Null, fmt.Errorf("cannot allocate %d dimensions of %v", dimensions, class)
 	}
-	lengths := make([]int, dimensions)
-	for i := range lengths {
-		lengths[i] = t.intArg(firstLength + i)
+	lengths := make([]int, 0, 8) // which stays off Go's heap
+	for i := range dimensions {
+		lengths = append(lengths, t.intArg(firstLength+i))
 	}
 	return t.AllocateMultiArray(class, lengths)
 }

@@ -60,10 +60,11 @@ func (t *Thread) nativeFrame(f *walkedFrame, sp Addr, record mem.Addr) {
 	if sp != t.detached.sp {
 		pc = *stubs.ReturnAddress(sp)
 	}
-	if pc == t.rt.code.native.Load().deoptReturn {
+	native := t.rt.code.native.Load()
+	if pc == native.deoptReturn {
 		pc, f.patched = t.patched[sp], true
 	}
-	if f.code = t.rt.code.containing(pc); f.code == nil {
+	if f.code = native.containing(pc); f.code == nil {
 		panic(fmt.Sprintf("vmiface: return address %#x is in no installed code: is a FrameSize wrong?", pc))
 	}
 	f.site = f.code.siteAt(int(pc - f.code.addr))

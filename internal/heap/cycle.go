@@ -183,7 +183,7 @@ func (h *Heap) end() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for m := range h.mutators {
-		m.emptyBuffers()
+		h.allocated.Add(int64(-m.emptyBuffers()))
 	}
 	h.allocatedBefore = h.allocated.Load()
 	if h.cycle == minorCycle {

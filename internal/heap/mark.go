@@ -29,6 +29,7 @@ type Marker struct {
 	classBase  mem.Addr
 	checkRoots bool
 
+	epoch      Epoch
 	black      uint8
 	marks      bitmap
 	depth      int        // of space.stack
@@ -44,6 +45,13 @@ type Marker struct {
 func newMarker(s *space, config Config) Marker {
 	return Marker{space: s, classBase: config.ClassBase, checkRoots: config.Stress, black: firstBlack, marks: s.marks[s.survivors]}
 }
+
+// An Epoch lasts from the start of one major cycle to that of the next. An object stays marked for that long, so a root
+// that cannot change needs marking only once in each.
+type Epoch uint64
+
+// Epoch returns the current epoch.
+func (m *Marker) Epoch() Epoch { return m.epoch }
 
 // Mark keeps an object alive. ref may be null.
 func (m *Marker) Mark(ref mem.Addr) {
@@ -243,7 +251,15 @@ func (m *Marker) rescanCard(slot mem.Addr) {
 	*card = 0
 	array := m.space.cellOf(slot)
 	elements, start := m.row(array, m.classOf(array)), slot&^(cardSize-1)
-	m.pushRow(slots{max(start, elements.start), min(start+cardSize, elements.end)})
+	// Most of a card is unchanged. The bitmap says so without a visit to each object.
+	s := m.space
+	for slot, end := max(start, elements.start), min(start+cardSize, elements.end); slot < end; slot += layout.WordSize {
+		if child := *mem.At[mem.Addr](slot); child != 0 && !m.marks.has(s.markIndex(child)) {
+			s.stack[m.depth] = child
+			m.depth++
+		}
+	}
+	m.work += cardSize / (4 * layout.WordSize)
 }
 
 // unmarkAll starts a major cycle, which has no use for what the barrier has reported so far.
@@ -259,6 +275,7 @@ func (m *Marker) unmarkAll(grey *greyLists) {
 	}
 	for grey.consume(forget) {
 	}
+	m.epoch++
 	m.black = m.white()
 	m.marks = m.space.marks[m.space.survivors^1]
 	m.keptSoft = false

@@ -46,7 +46,7 @@ func (m *Mutator) Close() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if _, open := h.mutators[m]; open && !h.closed {
-		m.emptyBuffers()
+		m.emptyBuffers() // their cells stay counted, since only a cycle can hand them out again
 		m.submitGrey()
 	}
 	delete(h.mutators, m)
@@ -128,12 +128,11 @@ func (m *Mutator) refill(r request, extra int) bool {
 	return ready(r.buffer)
 }
 
-func (m *Mutator) emptyBuffers() {
-	unused := 0
+func (m *Mutator) emptyBuffers() (unused int) {
 	for _, buffers := range [][]view.Buffer{m.thread.Buffers[:], m.held[:]} {
 		for i := range buffers {
 			unused += empty(&buffers[i])
 		}
 	}
-	m.heap.allocated.Add(int64(-unused))
+	return unused
 }

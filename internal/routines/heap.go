@@ -9,8 +9,8 @@ import (
 // takeCellRegs is the number of registers that takeCell uses.
 const takeCellRegs = 5
 
-// takeCell makes R2 an object of the class descriptor in R0, with the length in R1 if it is an array. It goes to slow,
-// with both unchanged, when the buffer has no run left or the object is too large.
+// takeCell makes R2 an object of the class descriptor in R0, with the length in R1 if it is an array, and leaves its
+// buffer in R3. It goes to slow, with R0 and R1 unchanged, when the buffer has no run left or the object is too large.
 func (e *emitter) takeCell(slow asm.Label) {
 	const class, length, object, buffer, x = asm.R0, asm.R1, asm.R2, asm.R3, asm.R4
 	instance, found, fits, done := e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel()
@@ -82,16 +82,20 @@ func (e *emitter) allocateSlow() {
 	e.toGo()
 }
 
+// cardTag marks an entry of a grey list as a slot in a dirty card.
+const cardTag = 1
+
+func gcEnv(offset int) asm.Mem { return thread(layout.ThreadGCEnv + offset) }
+
 // writeBarrier is the slow path for a marked holder. The slot is 0 unless it is an array's element.
 func (e *emitter) writeBarrier() {
 	const entry, x, regs = asm.R0, asm.R1, 2
 	marked, whole, push, done := e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel()
-	env := func(offset int) asm.Mem { return thread(layout.ThreadGCEnv + offset) }
 	color := asm.At(entry, layout.ObjectColor)
 
 	e.save(regs)
 	e.Load(asm.U64, entry, stubs.ArgWord(0))
-	e.Load(asm.U8, x, env(layout.GCEnvWhite))
+	e.Load(asm.U8, x, gcEnv(layout.GCEnvWhite))
 	e.BranchMem(asm.U8, asm.Ne, color, x, marked)
 	e.Store(asm.U8, color, asm.Imm(layout.ColorNew))
 	e.Jump(done)
@@ -100,9 +104,9 @@ func (e *emitter) writeBarrier() {
 	e.Load(asm.U64, x, stubs.ArgWord(1))
 	e.Branch(asm.W64, asm.Eq, x, asm.Imm(0), whole)
 	e.BranchMem(asm.U32, asm.Below, asm.At(entry, layout.ArrayLength), asm.Imm(layout.ArrayCardedLength), whole)
-	e.Or(asm.W64, entry, x, asm.Imm(1))
+	e.Or(asm.W64, entry, x, asm.Imm(cardTag))
 	e.Shr(asm.W64, x, x, asm.Imm(layout.CardShift))
-	e.Add(asm.W64, x, x, env(layout.GCEnvCards))
+	e.Add(asm.W64, x, x, gcEnv(layout.GCEnvCards))
 	e.BranchMem(asm.U8, asm.Ne, asm.At(x, 0), asm.Imm(0), done)
 	e.Store(asm.U8, asm.At(x, 0), asm.Imm(1))
 	e.Jump(push)
@@ -110,11 +114,11 @@ func (e *emitter) writeBarrier() {
 	e.Store(asm.U8, color, asm.Imm(layout.ColorGrey))
 
 	e.Bind(push)
-	e.Load(asm.U64, x, env(layout.GCEnvGreyList))
+	e.Load(asm.U64, x, gcEnv(layout.GCEnvGreyList))
 	e.Store(asm.U64, asm.At(x, 0), entry)
 	e.Add(asm.W64, x, x, asm.Imm(layout.WordSize))
-	e.Store(asm.U64, env(layout.GCEnvGreyList), x)
-	e.Branch(asm.W64, asm.Ne, x, env(layout.GCEnvGreyLimit), done)
+	e.Store(asm.U64, gcEnv(layout.GCEnvGreyList), x)
+	e.Branch(asm.W64, asm.Ne, x, gcEnv(layout.GCEnvGreyLimit), done)
 	e.restore(regs)
 	e.toGo()
 

@@ -113,6 +113,7 @@ var bodies = [routine.Count]body{
 	routine.WriteBarrier:       (*emitter).writeBarrier,
 	routine.SubtypeSlow:        (*emitter).subtypeSlow,
 	routine.TryArrayCopy:       (*emitter).tryArrayCopy,
+	routine.Clone:              (*emitter).clone,
 	routine.Deoptimize:         (*emitter).toGo,
 	routine.DeoptimizeOnReturn: (*emitter).deoptimizeOnReturn,
 	routine.CallUnlinked:       (*emitter).callUnlinked,

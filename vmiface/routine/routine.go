@@ -129,6 +129,7 @@ const (
 	WriteBarrier
 	SubtypeSlow
 	TryArrayCopy
+	Clone
 	Deoptimize
 	DeoptimizeOnReturn
 	CallUnlinked

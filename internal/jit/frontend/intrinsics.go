@@ -31,7 +31,9 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 			result = b.classField(b.classOf(args[0]), vmiface.Reference, layout.ClassMirror)
 			result.Flags |= ssa.NonNull
 		case "clone":
-			result = b.cloneArray(m, args[0])
+			if result = b.cloneArray(m, args[0]); result == nil {
+				result = b.clone(args[0])
+			}
 		case "hashCode":
 			result = b.identityHash(args[0])
 		}

@@ -35,7 +35,7 @@ func (e *effects) add(v *ssa.Value) {
 		e.all = true
 	case ssa.CallRoutine:
 		switch routine.ID(v.Aux) {
-		case routine.ModFloat, routine.ModDouble, routine.MonitorExit, routine.AllocMultiArray:
+		case routine.ModFloat, routine.ModDouble, routine.MonitorExit, routine.AllocMultiArray, routine.Clone:
 		case routine.TryArrayCopy:
 			e.elements = ^uint16(0)
 		default:

@@ -1,0 +1,75 @@
+package vmiface
+
+import (
+	"sync"
+
+	"github.com/jitvm/jitvm/internal/heap"
+	"github.com/jitvm/jitvm/internal/mem"
+)
+
+// A Handle keeps an object alive until it is freed.
+type Handle struct {
+	set   *handleSet
+	ref   Ref
+	index int // in the set, or -1 once freed
+}
+
+// A handleSet has every root that is not a thread's: mirrors and the objects in code too. Marks last until the next
+// major cycle, so a minor one looks only at the handles that are new.
+type handleSet struct {
+	mu     sync.Mutex
+	all    []*Handle
+	marked int // the number, from the first, that have been marked in the epoch
+	epoch  heap.Epoch
+}
+
+// NewHandle returns a handle on an object.
+func (t *Thread) NewHandle(r Ref) *Handle { return t.rt.handles.add(r) }
+
+// HandleWhileStopped is NewHandle for Config.Cleared, which has no thread.
+func (rt *Runtime) HandleWhileStopped(r Ref) *Handle { return rt.handles.add(r) }
+
+func (s *handleSet) add(r Ref) *Handle {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	h := &Handle{set: s, ref: r, index: len(s.all)}
+	s.all = append(s.all, h)
+	return h
+}
+
+// Ref returns the object, which must not be used once the handle is freed.
+func (h *Handle) Ref() Ref { return h.ref }
+
+// Free lets the object go. Any goroutine may call it, any number of times.
+func (h *Handle) Free() {
+	s := h.set
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if h.index < 0 {
+		return
+	}
+	if h.index < s.marked {
+		s.marked--
+		s.swap(h, s.all[s.marked])
+	}
+	last := len(s.all) - 1
+	s.swap(h, s.all[last])
+	s.all[last], s.all, h.index = nil, s.all[:last], -1
+}
+
+func (s *handleSet) swap(a, b *Handle) {
+	a.index, b.index = b.index, a.index
+	s.all[a.index], s.all[b.index] = a, b
+}
+
+func (s *handleSet) mark(m *heap.Marker) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.epoch != m.Epoch() {
+		s.epoch, s.marked = m.Epoch(), 0
+	}
+	for _, h := range s.all[s.marked:] {
+		m.Mark(mem.Addr(h.ref))
+	}
+	s.marked = len(s.all)
+}
