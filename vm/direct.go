@@ -44,44 +44,57 @@ func directFrom[A number](c *call) []any {
 func directs[A, R number](c *call) []any {
 	type ctx = context.Context
 	none := context.Background()
+	d := &directCall[A, R]{vm: c.vm, method: c.method, param: primitiveOf(reflect.TypeFor[A]()), result: c.method.Result()}
 	return []any{
-		func() (R, error) { return callDirect[A, R](none, c) },
-		func(x A) (R, error) { return callDirect[A, R](none, c, x) },
-		func(x, y A) (R, error) { return callDirect[A, R](none, c, x, y) },
-		func(x, y, z A) (R, error) { return callDirect[A, R](none, c, x, y, z) },
-		func(ctx ctx) (R, error) { return callDirect[A, R](ctx, c) },
-		func(ctx ctx, x A) (R, error) { return callDirect[A, R](ctx, c, x) },
-		func(ctx ctx, x, y A) (R, error) { return callDirect[A, R](ctx, c, x, y) },
-		func(ctx ctx, x, y, z A) (R, error) { return callDirect[A, R](ctx, c, x, y, z) },
+		func() (R, error) { return d.call(none, 0, 0, 0) },
+		func(x A) (R, error) { return d.call(none, x, 0, 0) },
+		func(x, y A) (R, error) { return d.call(none, x, y, 0) },
+		func(x, y, z A) (R, error) { return d.call(none, x, y, z) },
+		func(ctx ctx) (R, error) { return d.call(ctx, 0, 0, 0) },
+		func(ctx ctx, x A) (R, error) { return d.call(ctx, x, 0, 0) },
+		func(ctx ctx, x, y A) (R, error) { return d.call(ctx, x, y, 0) },
+		func(ctx ctx, x, y, z A) (R, error) { return d.call(ctx, x, y, z) },
 	}
 }
 
-func callDirect[A, R number](ctx context.Context, c *call, args ...A) (R, error) {
-	m := c.method
+type directCall[A, R number] struct {
+	vm            *VM
+	method        *vmiface.Method
+	param, result vmiface.Kind
+}
+
+// call ignores the arguments that the method does not take.
+func (d *directCall[A, R]) call(ctx context.Context, x, y, z A) (R, error) {
 	var slots [6]vmiface.Value
-	for i, arg := range args {
-		switch kind := m.Params()[0]; {
-		case kind == vmiface.Double:
-			slots[2*i] = vmiface.DoubleValue(float64(arg))
-		case kind == vmiface.Long:
-			slots[2*i] = vmiface.LongValue(int64(arg))
-		case A(int32(arg)) != arg:
-			return 0, errArgument(i, errRange(int64(arg)))
-		default:
-			slots[i] = vmiface.IntValue(int32(arg))
-		}
+	switch {
+	case d.param == vmiface.Double:
+		slots[0], slots[2], slots[4] = vmiface.DoubleValue(float64(x)), vmiface.DoubleValue(float64(y)), vmiface.DoubleValue(float64(z))
+	case d.param == vmiface.Long:
+		slots[0], slots[2], slots[4] = vmiface.LongValue(int64(x)), vmiface.LongValue(int64(y)), vmiface.LongValue(int64(z))
+	case A(int32(x)) != x:
+		return 0, errArgument(0, errRange(int64(x)))
+	case A(int32(y)) != y:
+		return 0, errArgument(1, errRange(int64(y)))
+	case A(int32(z)) != z:
+		return 0, errArgument(2, errRange(int64(z)))
+	default:
+		slots[0], slots[1], slots[2] = vmiface.IntValue(int32(x)), vmiface.IntValue(int32(y)), vmiface.IntValue(int32(z))
 	}
 	var result vmiface.Value
-	err := c.vm.withThread(ctx, func(t *vmiface.Thread) (err error) {
-		result, err = invokeStatic(t, m, slots[:m.ArgSlots()]...)
+	err := d.vm.withThread(ctx, func(t *vmiface.Thread) (err error) {
+		if m, args := d.method, slots[:d.method.ArgSlots()]; m.Class().IsInitialized() {
+			result, err = t.Invoke(m, args...)
+		} else {
+			result, err = invokeStatic(t, m, args...)
+		}
 		return err
 	})
 	switch {
 	case err != nil:
 		return 0, err
-	case m.Result() == vmiface.Double:
+	case d.result == vmiface.Double:
 		return R(result.Double()), nil
-	case m.Result() == vmiface.Long:
+	case d.result == vmiface.Long:
 		return R(result.Long()), nil
 	}
 	return R(result.Int()), nil

@@ -133,14 +133,18 @@ func (v *VM) loadClass(t *vmiface.Thread, name string) (*vmiface.Class, error) {
 	return class, err
 }
 
-// findClass also takes a nested class by its name in source, with no dollar sign.
+// findClass also takes a class by its name in source: a nested one with no dollar sign, and one of java.lang with no
+// package.
 func (v *VM) findClass(t *vmiface.Thread, name string) (*vmiface.Class, error) {
 	const maxNesting = 4
 	for range maxNesting {
 		class, err := v.app.Find(t, name)
-		slash := strings.LastIndexByte(name, '/')
-		if class != nil || err != nil || slash < 0 {
+		if class != nil || err != nil {
 			return class, err
+		}
+		slash := strings.LastIndexByte(name, '/')
+		if slash < 0 {
+			return v.app.Find(t, "java/lang/"+name)
 		}
 		name = name[:slash] + "$" + name[slash+1:]
 	}

@@ -33,6 +33,7 @@ func (v *VM) openScope(t *vmiface.Thread) *scope {
 	}
 	ctx, cancel := context.WithCancelCause(parent)
 	unregister := context.AfterFunc(v.life, func() { cancel(ErrClosed) })
+	v.scopes.Add(1)
 	return &scope{Context: ctx, vm: v, thread: t, cancel: func() {
 		unregister()
 		cancel(nil)
@@ -41,6 +42,7 @@ func (v *VM) openScope(t *vmiface.Thread) *scope {
 
 func (s *scope) close() {
 	s.lent.Lock()
+	s.vm.scopes.Add(-1)
 	s.cancel()
 }
 

@@ -72,7 +72,7 @@ func (p *threadPool) contextOf(t *vmiface.Thread) context.Context {
 // withThread runs body on a Java thread, which is that of a callback if ctx came from one.
 func (v *VM) withThread(ctx context.Context, body func(*vmiface.Thread) error) error {
 	done := ctx.Done()
-	if done != nil {
+	if done != nil && v.scopes.Load() > 0 {
 		if scope := v.scopeOf(ctx); scope != nil {
 			return scope.reenter(body)
 		}

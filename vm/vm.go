@@ -38,6 +38,7 @@ type VM struct {
 	endLife context.CancelFunc
 
 	idle            threadPool
+	scopes          atomic.Int32 // how many are open
 	attached        attachments
 	implementations sync.Map                  // from an implementationKey to its *implementation
 	implemented     atomic.Int32              // the number of classes defined for them

@@ -24,6 +24,8 @@ type machine struct {
 	timeout                    time.Duration
 	assertions, stats, compile bool
 
+	moduleOptions map[string]int // how often each has been given
+
 	// options come last, and so override the others.
 	options []vm.Option
 	// watchers are called with the new VM. What they return is called before it is closed.

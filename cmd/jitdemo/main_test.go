@@ -121,6 +121,16 @@ func TestSurroundings(t *testing.T) {
 	})
 }
 
+func TestOpeningAJDKsPackages(t *testing.T) {
+	dir := unpack(t)
+	jar := filepath.Join(dir, "app.jar")
+	writeJar(t, jar, "Main-Class: a.b.Echo\nClass-Path: ./\nAdd-Opens: java.base/java.io\n")
+	for pkg, want := range map[string]string{"java.io": "true\n", "java.util": "true\n", "java.lang": "false\n"} {
+		cmd := jitdemo(t, "run", "-jdk", testprog.JDKs(t)[0].Dir, "--add-opens", "java.base/java.util=ALL-UNNAMED", "-jar", jar, "opened", pkg)
+		assert.Equal(t, outcome{0, want, ""}, finish(t, cmd), pkg)
+	}
+}
+
 func TestAnInterruptRunsTheHooks(t *testing.T) {
 	onEachLibrary(t, func(t *testing.T, jdk string) {
 		cmd := jitdemo(t, "run", "-jdk", jdk, "-cp", launcherJar, "a.b.Echo", "hook", "100000")
@@ -263,7 +273,7 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 }
 
 func TestCall(t *testing.T) {
-	assert.Equal(t, outcome{0, "2\n", ""}, onCore(t, "call", "java.lang.Math.floorMod", "-7", "3"))
+	assert.Equal(t, outcome{0, "2\n", ""}, onCore(t, "call", "Math.floorMod", "-7", "3"))
 	assert.Equal(t, outcome{1, "", "java.lang.ArithmeticException: / by zero\n\tat Uncaught.divide(Uncaught.java:3)\n"},
 		onCore(t, "call", "-cp", launcherJar, "Uncaught.divide", "1", "0"))
 }

@@ -85,6 +85,12 @@ func (m *machine) mainOfJar(jar string) (string, error) {
 		return "", fmt.Errorf("%s: its manifest has no Main-Class; name the class: jitdemo run -cp %s CLASS", jar, jar)
 	}
 	m.classPath = []string{jar}
+	for _, pkg := range manifest.Opens {
+		m.addModuleOption("add-opens", pkg+"=ALL-UNNAMED")
+	}
+	for _, pkg := range manifest.Exports {
+		m.addModuleOption("add-exports", pkg+"=ALL-UNNAMED")
+	}
 	return manifest.MainClass, nil
 }
 

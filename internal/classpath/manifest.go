@@ -14,6 +14,8 @@ type Manifest struct {
 	MainClass    string
 	ClassPath    []string // URLs, relative to the jar
 	MultiRelease bool
+	// Opens and Exports are packages of the JDK that the jar needs, each as "module/package".
+	Opens, Exports []string
 }
 
 // ReadManifest returns the manifest of the named jar, which is empty if the jar has none.
@@ -56,6 +58,10 @@ func parseManifest(text string) (Manifest, error) {
 			m.MainClass = strings.TrimSpace(value)
 		case strings.EqualFold(name, "Class-Path"):
 			m.ClassPath = strings.Fields(value)
+		case strings.EqualFold(name, "Add-Opens"):
+			m.Opens = strings.Fields(value)
+		case strings.EqualFold(name, "Add-Exports"):
+			m.Exports = strings.Fields(value)
 		case strings.EqualFold(name, "Multi-Release"):
 			m.MultiRelease = strings.EqualFold(strings.TrimSpace(value), "true")
 		}

@@ -207,6 +207,8 @@ const (
 
 	// storesStayInOrder says that publishing an object takes no fence, which would be a call.
 	storesStayInOrder = runtime.GOARCH == "amd64"
+	// loadsStayInOrder says that a plain load serves for a volatile field.
+	loadsStayInOrder = runtime.GOARCH == "amd64"
 )
 
 func slotAt(slot int) offset { return offset(layout.FrameSizeWithSyncObject + slot*layout.WordSize) }

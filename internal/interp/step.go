@@ -189,7 +189,7 @@ func (r *runner) allocateArrays(class *vmiface.Class, counts []vmiface.Value) (v
 
 func (r *runner) accessField(in *instr, f address, field *vmiface.Field) error {
 	holder, link := f.value(in.b).Ref(), address(field.Offset())
-	direct := !field.Access().Has(vmiface.Volatile)
+	direct := !field.Access().Has(vmiface.Volatile) || loadsStayInOrder && in.op <= opGet64
 	if field.Access().Has(vmiface.Static) {
 		class := field.Class()
 		if err := r.t.Initialize(class); err != nil {

@@ -1,6 +1,7 @@
 package tiering
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 
@@ -24,6 +25,10 @@ func (q *queue) add(j job) {
 	q.mu.Lock()
 	q.jobs = append(q.jobs, j)
 	q.mu.Unlock()
+	q.wake()
+}
+
+func (q *queue) wake() {
 	select {
 	case q.ready <- struct{}{}:
 	default:
@@ -43,7 +48,9 @@ func (q *queue) take() (job, bool) {
 		}
 	}
 	j := q.jobs[best]
-	q.jobs = slices.Delete(q.jobs, best, best+1)
+	if q.jobs = slices.Delete(q.jobs, best, best+1); len(q.jobs) > 0 {
+		q.wake()
+	}
 	return j, true
 }
 
@@ -64,10 +71,15 @@ func (p *Policy) compileNow(t *vmiface.Thread, req vmiface.Request, e *entry) {
 	}
 }
 
+// Compilers leave most processors to the program.
+const maxWorkers, processorsPerWorker = 4, 3
+
 // start waits for the first hot method, so that a short program pays for no goroutine and no executable memory.
 func (p *Policy) start() {
 	if !p.config.Eager {
-		p.workers.Go(p.work)
+		for range min(maxWorkers, max(1, runtime.GOMAXPROCS(0)/processorsPerWorker)) {
+			p.workers.Go(p.work)
+		}
 		p.workers.Go(p.sample)
 	}
 	if p.config.StressDeopt || p.config.StressEvict {

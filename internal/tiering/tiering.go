@@ -1,7 +1,7 @@
 // Package tiering decides when methods are compiled, and what leaves the code cache.
 //
 // The interpreter counts calls and jumps back, and tells a [Policy] when a count runs out. A hot method, or a hot loop
-// of one, then joins a queue that one goroutine compiles. Code that gives way to the interpreter is compiled again once
+// of one, then joins a queue that is compiled in the background. Code that gives way to the interpreter is compiled again once
 // the profile has had time to take in what changed, each time after a longer wait, and only so often.
 package tiering
 

@@ -9,6 +9,7 @@ public class Echo {
     public static void main(String[] args) throws Exception {
         switch (args.length == 0 ? "" : args[0]) {
             case "property" -> System.out.println(System.getProperty(args[1]));
+            case "opened" -> System.out.println(Object.class.getModule().isOpen(args[1], Echo.class.getModule()));
             case "env" -> System.out.println(System.getenv(args[1]));
             case "exit" -> System.exit(Integer.parseInt(args[1]));
             case "assert" -> {
