@@ -46,6 +46,7 @@ func (c Compiler) Compile(req vmiface.Request) (*vmiface.Compilation, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer f.Arena.Release()
 	if err := opt.Optimize(f, func(pass string) error { return c.after(pass, f) }); err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func (b *builder) dispatch(exception *ssa.Value) {
 				}
 				caught, missed = b.split(ssa.Subtype, b.classOf(exception), b.ClassID(link.Class), 0.5)
 			}
-			caught.frame = f.clone()
+			caught.frame = f.clone(s.arena)
 			caught.frame.slots[s.MaxLocals()], caught.frame.top = exception, s.MaxLocals()+1
 			if s.jump(caught, h.Target); !b.follow(missed) {
 				return

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"github.com/jitvm/jitvm/internal/jit/arena"
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -16,6 +17,8 @@ type fact struct {
 	value *ssa.Value
 	refType
 }
+
+var factKind = arena.NewKind[fact]()
 
 type refType struct {
 	nonNull bool
@@ -41,7 +44,7 @@ func (b *builder) note(v *ssa.Value, t refType) {
 	}
 	t.exact = t.exact || t.class != nil && ssa.IsLeaf(t.class)
 	if t != known {
-		b.facts = &fact{older: b.facts, depth: b.facts.count() + 1, value: v, refType: t}
+		b.facts = factKind.New(b.Arena, fact{older: b.facts, depth: b.facts.count() + 1, value: v, refType: t})
 	}
 }
 

@@ -1,8 +1,7 @@
 package frontend
 
 import (
-	"slices"
-
+	"github.com/jitvm/jitvm/internal/jit/arena"
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -14,11 +13,15 @@ type frame struct {
 	monitors int
 }
 
+var frameKind, stateKind, slotKind = arena.NewKind[frame](), arena.NewKind[ssa.State](), arena.NewKind[ssa.Slot]()
+
 func newFrame(m *method) *frame {
-	return &frame{slots: make([]*ssa.Value, m.MaxLocals()+m.MaxStack()), top: m.MaxLocals()}
+	return frameKind.New(m.arena, frame{slots: ssa.ValueList.Make(m.arena, m.MaxLocals()+m.MaxStack()), top: m.MaxLocals()})
 }
 
-func (f *frame) clone() *frame { return &frame{slices.Clone(f.slots), f.top, f.monitors} }
+func (f *frame) clone(a *arena.Arena) *frame {
+	return frameKind.New(a, frame{ssa.ValueList.Clone(a, f.slots), f.top, f.monitors})
+}
 
 func isWide(t ssa.Type) bool { return t == ssa.Long || t == ssa.Double }
 
@@ -68,8 +71,8 @@ func (s *scope) state(f *frame, pc, top int) *ssa.State {
 			slots = append(slots, ssa.Slot{Index: int32(i), Value: v})
 		}
 	}
-	return &ssa.State{
+	return stateKind.New(s.arena, ssa.State{
 		Position: vmiface.Position{Method: s.Method, PC: pc}, Caller: s.callerState, Monitors: f.monitors,
-		Slots: slices.Clone(slots),
-	}
+		Slots: slotKind.Clone(s.arena, slots),
+	})
 }

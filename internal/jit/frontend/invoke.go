@@ -14,7 +14,7 @@ const minShare = 0.4
 
 func (b *builder) invoke(link vmiface.Link) {
 	m := link.Method
-	args := make([]*ssa.Value, len(m.Params()))
+	args := ssa.ValueList.Make(b.Arena, len(m.Params()))
 	for i, kind := range slices.Backward(m.Params()) {
 		args[i] = b.pop(ssa.TypeOf(kind))
 	}

@@ -4,17 +4,20 @@ import (
 	"slices"
 
 	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/internal/jit/arena"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
 // A method is the control flow of a method's bytecode.
 type method struct {
 	*vmiface.Method
+	arena   *arena.Arena
 	instrs  []bytecode.Instr
 	live    *bytecode.Live
 	profile *vmiface.Profile
 	blockAt []*basicBlock // by the position at which it starts
 
+	numBlocks      int // that can be reached
 	hasSubroutines bool
 	irreducible    bool
 }
@@ -29,11 +32,16 @@ type basicBlock struct {
 	assigned     []bool        // in a loop's header: the locals that the loop stores to
 }
 
+var (
+	instrKind            = arena.NewKind[bytecode.Instr]()
+	blockKind, blockList = arena.NewKind[basicBlock](), arena.NewKind[*basicBlock]()
+)
+
 func (b *builder) analyze(vm *vmiface.Method) *method {
 	if m := b.methods[vm]; m != nil {
 		return m
 	}
-	instrs, err := bytecode.Decode(vm.Bytecode())
+	instrs, err := bytecode.DecodeInto(instrKind.Make(b.Arena, len(vm.Bytecode())*2/3+1), vm.Bytecode())
 	if err != nil || len(instrs) == 0 {
 		decline("%v has no valid bytecode: %v", vm, err)
 	}
@@ -42,7 +50,7 @@ func (b *builder) analyze(vm *vmiface.Method) *method {
 	for i, h := range vm.Handlers() {
 		handlers[i] = bytecode.Handler(h)
 	}
-	m := &method{Method: vm, instrs: instrs, live: bytecode.Liveness(instrs, handlers, vm.MaxLocals()), profile: vm.Profile()}
+	m := &method{Method: vm, arena: b.Arena, instrs: instrs, live: bytecode.Liveness(instrs, handlers, vm.MaxLocals()), profile: vm.Profile()}
 	m.findLoops(reversePostorder(m.findBlocks()))
 	b.methods[vm] = m
 	return m
@@ -54,10 +62,10 @@ func (m *method) hasRun() bool {
 }
 
 func (m *method) findBlocks() (entry *basicBlock) {
-	m.blockAt = make([]*basicBlock, len(m.Bytecode())+1)
+	m.blockAt = blockList.Make(m.arena, len(m.Bytecode())+1)
 	at := func(pc int) *basicBlock {
 		if m.blockAt[pc] == nil {
-			m.blockAt[pc] = &basicBlock{pc: pc, order: -1}
+			m.blockAt[pc] = blockKind.New(m.arena, basicBlock{pc: pc, order: -1})
 		}
 		return m.blockAt[pc]
 	}
@@ -73,7 +81,7 @@ func (m *method) findBlocks() (entry *basicBlock) {
 			at(in.Next)
 		}
 	}
-	link := func(to *basicBlock) { block.succs = append(block.succs, to) }
+	link := func(to *basicBlock) { block.succs = blockList.Append(m.arena, block.succs, to) }
 	for i := range m.instrs {
 		in := &m.instrs[i]
 		next := m.blockAt[in.Next]
@@ -130,6 +138,7 @@ func reversePostorder(entry *basicBlock) (order []*basicBlock) {
 
 // findLoops walks back from each retreating edge. A walk that passes the header has found a second way into the loop.
 func (m *method) findLoops(order []*basicBlock) {
+	m.numBlocks = len(order)
 	for _, header := range order {
 		var work []*basicBlock
 		for _, pred := range header.preds {

@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"encoding/binary"
 
+	"github.com/jitvm/jitvm/internal/jit/arena"
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
@@ -33,7 +34,8 @@ type scope struct {
 	receiver    *ssa.Value
 	returns     []path
 
-	targets map[targetKey]*target
+	targets []*target // the first for each block, by its order
+	further map[targetKey]*target
 	queue   targetQueue
 	current *target
 }
@@ -62,8 +64,14 @@ type target struct {
 	frame  *frame
 }
 
+var (
+	scopeKind, pathKind    = arena.NewKind[scope](), arena.NewKind[path]()
+	targetKind, targetList = arena.NewKind[target](), arena.NewKind[*target]()
+)
+
 func newScope(m *method, caller *scope, frequency float64) *scope {
-	s := &scope{method: m, caller: caller, frequency: frequency, targets: map[targetKey]*target{}}
+	s := scopeKind.New(m.arena, scope{method: m, caller: caller, frequency: frequency})
+	s.targets, s.queue = targetList.Make(m.arena, m.numBlocks), targetList.Make(m.arena, min(m.numBlocks, 8))[:0]
 	if caller != nil {
 		s.depth, s.relays = caller.depth+1, caller.relays
 		if isRelay(m.Method) {
@@ -94,7 +102,7 @@ func (s *scope) jump(p path, pc int) {
 	if p.block == nil {
 		return
 	}
-	p.frame = p.frame.clone()
+	p.frame = p.frame.clone(s.arena)
 	live := s.live.At(pc)
 	for i := range p.frame.slots {
 		if i >= p.frame.top || i < s.MaxLocals() && !live.Has(i) {
@@ -109,18 +117,17 @@ func (s *scope) jump(p path, pc int) {
 		key.generation = lastGeneration
 	} else if from != nil {
 		key.generation = from.generation
-		if key.block.order <= from.block.order && s.targets[key] == nil {
+		if key.block.order <= from.block.order && s.find(key) == nil {
 			key.generation = min(key.generation+1, lastGeneration)
 		}
 	}
-	t := s.targets[key]
+	t := s.find(key)
 	if t == nil {
-		t = &target{targetKey: key}
-		s.targets[key] = t
-		heap.Push(&s.queue, t)
+		t = targetKind.New(s.arena, target{targetKey: key})
+		s.add(t)
 	}
 	if t.header == nil {
-		t.paths = append(t.paths, p)
+		t.paths = pathKind.Append(s.arena, t.paths, p)
 		return
 	}
 	p.block.Goto(t.header)
@@ -129,6 +136,25 @@ func (s *scope) jump(p path, pc int) {
 			phi.Args = append(phi.Args, orZero(t.header.Func, p.frame.slots[i], phi.Type))
 		}
 	}
+}
+
+func (s *scope) find(key targetKey) *target {
+	if t := s.targets[key.block.order]; t == nil || t.targetKey == key {
+		return t
+	}
+	return s.further[key]
+}
+
+func (s *scope) add(t *target) {
+	heap.Push(&s.queue, t)
+	if first := &s.targets[t.block.order]; *first == nil {
+		*first = t
+		return
+	}
+	if s.further == nil {
+		s.further = map[targetKey]*target{}
+	}
+	s.further[t.targetKey] = t
 }
 
 // orZero stands in for a slot that only seems live, because any ret seems to return to any jsr.
@@ -194,7 +220,7 @@ func (b *builder) open(t *target) {
 			b.frame.slots[i].Flags = ssa.Open
 		}
 	}
-	t.frame = b.frame.clone()
+	t.frame = b.frame.clone(s.arena)
 	poll := b.poll(t.block.pc)
 	traps := s.profile.Traps(t.block.pc)
 	if poll.Flags = ssa.HeadsLoop; traps&vmiface.TrapPredicate == 0 {
@@ -273,7 +299,7 @@ func (b *builder) joinValues(paths []path) *ssa.Value {
 func (b *builder) collect(paths *[]path, value *ssa.Value) {
 	if p := b.leave(); p.block != nil {
 		p.value = value
-		*paths = append(*paths, p)
+		*paths = pathKind.Append(b.Arena, *paths, p)
 	}
 }
 

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"github.com/jitvm/jitvm/internal/jit/arena"
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 )
 
@@ -22,7 +23,9 @@ type fact struct {
 	block *ssa.Block
 }
 
-func newFacts(f *ssa.Func) *facts { return &facts{newest: make([]int32, f.NumValues())} }
+var factKind, indexKind = arena.NewKind[fact](), arena.NewKind[int32]()
+
+func newFacts(f *ssa.Func) *facts { return &facts{newest: indexKind.Make(f.Arena, f.NumValues())} }
 
 func (fs *facts) enter(b *ssa.Block) {
 	fs.block = b
@@ -45,7 +48,7 @@ func (fs *facts) add(cond ssa.Cond, x, y *ssa.Value) {
 
 func (fs *facts) relate(v *ssa.Value, cond ssa.Cond, other *ssa.Value) {
 	if v.Op != ssa.Const && int(v.ID) < len(fs.newest) {
-		fs.all = append(fs.all, fact{cond, fs.newest[v.ID], other, fs.block})
+		fs.all = factKind.Append(fs.block.Func.Arena, fs.all, fact{cond, fs.newest[v.ID], other, fs.block})
 		fs.newest[v.ID] = int32(len(fs.all))
 	}
 }

@@ -91,7 +91,7 @@ func (m *memory) enter(b *ssa.Block) {
 			m.cells = nil
 			return
 		case first:
-			m.cells, first = slices.Clone(theirs), false
+			m.cells, first = ssa.ValueList.Clone(b.Func.Arena, theirs), false
 		default:
 			m.cells = slices.DeleteFunc(m.cells, func(cell *ssa.Value) bool { return !slices.Contains(theirs, cell) })
 		}
@@ -137,7 +137,7 @@ func (m *memory) apply(v *ssa.Value) {
 		m.cells = slices.Delete(m.cells, 0, 1)
 	}
 	if !v.Has(ssa.Volatile) {
-		m.cells = append(m.cells, v)
+		m.cells = ssa.ValueList.Append(v.Block.Func.Arena, m.cells, v)
 	}
 }
 

@@ -1,13 +1,17 @@
 package opt
 
-import "github.com/jitvm/jitvm/internal/jit/ssa"
+import (
+	"slices"
+
+	"github.com/jitvm/jitvm/internal/jit/ssa"
+)
 
 // number walks the blocks in reverse postorder and drops what is known already: a computation that a dominating one has
 // made, a check that dominating conditions imply, a load whose value was loaded or stored before. Doing all at once
 // lets each feed the others.
 func number(f *ssa.Func) bool {
 	n := numbering{
-		values: make(map[expression]*ssa.Value, f.NumValues()/2), facts: newFacts(f), memory: newMemory(f),
+		values: ssa.ValueList.Make(f.Arena, f.NumValues()|1), facts: newFacts(f), memory: newMemory(f),
 	}
 	cut := false
 	var failed []*ssa.Value
@@ -44,16 +48,10 @@ func number(f *ssa.Func) bool {
 func renumber(f *ssa.Func) bool { return len(f.Loops) > 0 && number(f) }
 
 type numbering struct {
-	values map[expression]*ssa.Value
+	values []*ssa.Value // pure ones, in a hash table that forgets when it is crowded
 	facts  *facts
 	memory *memory
 	failed *ssa.Value // the block's first guard that can never hold
-}
-
-type expression struct {
-	aux  int64
-	args [4]ssa.ID
-	kind [4]uint8
 }
 
 func (n *numbering) visit(b *ssa.Block, v *ssa.Value) *ssa.Value {
@@ -86,19 +84,34 @@ func (n *numbering) visit(b *ssa.Block, v *ssa.Value) *ssa.Value {
 		n.memory.apply(v)
 		return v
 	}
-	key := expression{aux: v.Aux, kind: [4]uint8{uint8(v.Op), uint8(v.Type), uint8(v.Cond), uint8(v.Kind)}}
-	for i, arg := range v.Args {
-		key.args[i] = arg.ID + 1
-	}
-	if v.Op.IsCommutative() && key.args[0] > key.args[1] {
-		key.args[0], key.args[1] = key.args[1], key.args[0]
-	}
-	if same := n.values[key]; same != nil && same.Block.Dominates(b) {
+	place := n.placeOf(v)
+	if same := *place; same != nil && sameExpression(same, v) && same.Block.Dominates(b) {
 		b.Values = b.Values[:len(b.Values)-1]
 		return same
 	}
-	n.values[key] = v
+	*place = v
 	return v
+}
+
+// placeOf returns the entry of the table that has the expression, or should get it.
+func (n *numbering) placeOf(v *ssa.Value) **ssa.Value {
+	const probes, multiplier = 8, 0x9e3779b97f4a7c15
+	hash := uint64(v.Aux)<<8 | uint64(v.Op)
+	for _, arg := range v.Args {
+		hash += uint64(arg.ID+1) * uint64(arg.ID+77) << 8 // in any order
+	}
+	var place **ssa.Value
+	for i := range uint64(probes) {
+		if place = &n.values[(hash*multiplier>>32+i)%uint64(len(n.values))]; *place == nil || sameExpression(*place, v) {
+			break
+		}
+	}
+	return place
+}
+
+func sameExpression(x, y *ssa.Value) bool {
+	return x.Op == y.Op && x.Type == y.Type && x.Cond == y.Cond && x.Kind == y.Kind && x.Aux == y.Aux &&
+		(slices.Equal(x.Args, y.Args) || x.Op.IsCommutative() && x.Args[0] == y.Args[1] && x.Args[1] == y.Args[0])
 }
 
 // cutAt ends a block at a guard that always fails.

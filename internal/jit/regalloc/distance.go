@@ -46,7 +46,10 @@ func (a *allocator) note(v *ssa.Value, d distance) {
 }
 
 func (a *allocator) listLive(into []use) []use {
-	into = slices.Grow(into[:0], len(a.live.list))
+	if cap(into) < len(a.live.list) {
+		into = useKind.Make(a.arena, len(a.live.list))
+	}
+	into = into[:0]
 	for _, v := range a.live.list {
 		into = append(into, use{v, a.of(v).next})
 	}

@@ -26,7 +26,7 @@ type merge struct {
 // enter chooses where the values that are live into a block are.
 func (a *allocator) enter(b *ssa.Block) {
 	s := &a.blocks[b.Index]
-	m := merge{allocator: a, Block: b, in: s.in, entry: make([]placed, len(s.in))}
+	m := merge{allocator: a, Block: b, in: s.in, entry: placedKind.Make(a.arena, len(s.in))}
 	for _, pred := range b.Preds {
 		if pred.Index < b.Index && (m.pred == nil || pred.Frequency > m.pred.Frequency) {
 			m.pred = pred
@@ -109,7 +109,7 @@ func (m *merge) choose() {
 			m.of(p.Value).hint = p.reg
 		}
 	}
-	locs := m.locs.make(len(m.Phis))
+	locs := locKind.Make(m.arena, len(m.Phis))
 	for _, p := range m.entry {
 		if m.isPhi(p.Value) {
 			locs[slices.Index(m.Phis, p.Value)] = p.loc()

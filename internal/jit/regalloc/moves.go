@@ -58,7 +58,7 @@ func (a *allocator) sequence(ordered, moves []Move) []Move {
 
 // shareSlots numbers the slots, giving one word to values whose lives do not overlap.
 func (a *allocator) shareSlots() {
-	number := make([]int32, len(a.values)+1) // by name + 1
+	number := indexKind.Make(a.arena, len(a.values)+1) // by name + 1
 	var names []int32
 	a.eachSlot(func(at *Loc) {
 		if number[at.Index+1] == 0 {

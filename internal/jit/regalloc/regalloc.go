@@ -16,11 +16,13 @@ package regalloc
 
 import (
 	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/jit/arena"
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 )
 
 type allocator struct {
 	*Program
+	arena   *arena.Arena
 	target  Target
 	classes [numClasses]RegSet
 	values  []value // by id
@@ -37,10 +39,13 @@ type allocator struct {
 	moves  []Move // for the next step
 
 	recalling []placed // in the order of live
-
-	locs     arena[Loc]
-	moveRuns arena[Move]
 }
+
+var (
+	valueKind, blockKind, codeKind = arena.NewKind[value](), arena.NewKind[block](), arena.NewKind[Block]()
+	stepKind, moveKind, locKind    = arena.NewKind[Step](), arena.NewKind[Move](), arena.NewKind[Loc]()
+	useKind, placedKind, indexKind = arena.NewKind[use](), arena.NewKind[placed](), arena.NewKind[int32]()
+)
 
 // A value is what the allocator knows of an ssa.Value.
 type value struct {
@@ -70,9 +75,10 @@ type placed struct {
 // Allocate places the values of a function that is analyzed and tidy.
 func Allocate(f *ssa.Func, target Target) *Program {
 	a := &allocator{
-		Program: &Program{Func: f, Blocks: make([]Block, len(f.Blocks))}, target: target,
-		values: make([]value, f.NumValues()), blocks: make([]block, len(f.Blocks)), live: newValueSet(f),
+		Program: &Program{Func: f, Blocks: codeKind.Make(f.Arena, len(f.Blocks))}, arena: f.Arena, target: target,
+		values: valueKind.Make(f.Arena, f.NumValues()), blocks: blockKind.Make(f.Arena, len(f.Blocks)), live: newValueSet(f),
 	}
+	a.ahead.changes, a.moves = useKind.Make(f.Arena, 128)[:0], moveKind.Make(f.Arena, 32)[:0]
 	arch := f.Request.Arch
 	a.classes[general] = (1<<arch.Regs() - 1) << asm.R0
 	a.classes[float] = (1<<arch.FRegs() - 1) << firstFloat
@@ -176,27 +182,15 @@ func (a *allocator) hint(v *ssa.Value) reg {
 	return 0
 }
 
-// An arena hands out short slices from large ones.
-type arena[T any] struct{ rest []T }
-
-func (a *arena[T]) make(n int) []T {
-	if len(a.rest) < n {
-		a.rest = make([]T, max(n, 128))
-	}
-	s := a.rest[:n:n]
-	a.rest = a.rest[n:]
-	return s
-}
-
-func (a *arena[T]) clone(s []T) []T { return append(a.make(len(s))[:0], s...) }
-
 // A valueSet is cheap to clear and to list.
 type valueSet struct {
 	list  []*ssa.Value
 	index []int32
 }
 
-func newValueSet(f *ssa.Func) valueSet { return valueSet{index: make([]int32, f.NumValues())} }
+func newValueSet(f *ssa.Func) valueSet {
+	return valueSet{ssa.ValueList.Make(f.Arena, 64)[:0], indexKind.Make(f.Arena, f.NumValues())}
+}
 
 func (s *valueSet) has(v *ssa.Value) bool {
 	i := int(s.index[v.ID])

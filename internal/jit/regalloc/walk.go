@@ -75,21 +75,21 @@ func (a *allocator) walk(b *ssa.Block) {
 	if b.Index == 0 {
 		a.receive(b)
 	}
-	steps := make([]Step, len(b.Values)+1)
+	steps := stepKind.Make(a.arena, len(b.Values)+1)
 	for i := range steps {
 		step, first := &steps[i], len(h.changes)-int(h.counts[i])
 		step.Value = valueAt(b, i)
-		step.In = a.locs.make(len(step.Args))
+		step.In = locKind.Make(a.arena, len(step.Args))
 		if passes(step.Value) {
 			a.pass(step, h.changes[first:])
 		} else {
 			a.operate(step, h.changes[first:])
 		}
-		step.Moves = a.moveRuns.clone(a.moves)
+		step.Moves = moveKind.Clone(a.arena, a.moves)
 		a.moves, a.pinned, h.changes, h.now = a.moves[:0], 0, h.changes[:first], h.now.plus(lengthOf(step.Value))
 	}
 	a.Blocks[b.Index].Steps = steps
-	s.exit = make([]placed, len(s.out))
+	s.exit = placedKind.Make(a.arena, len(s.out))
 	for i, u := range s.out {
 		s.exit[i] = placed{u.Value, a.of(u.Value).reg, a.of(u.Value).stored}
 	}
@@ -203,7 +203,7 @@ func (a *allocator) pass(step *Step, changes []use) {
 		}
 	}
 	v.EachStateValue(a.store)
-	moves := make([]Move, len(v.Args))
+	moves := moveKind.Make(a.arena, len(v.Args))
 	for i, to := range a.target.Passing(v) {
 		moves[i], step.In[i] = Move{v.Args[i], to, a.where(v.Args[i])}, to
 	}
@@ -232,7 +232,7 @@ func (a *allocator) describe(step *Step, changes []use) {
 			locs = append(locs, a.where(v))
 		}
 	})
-	if step.Saved, locs = a.locs.clone(locs), locs[:0]; !step.Op.MayCollect() {
+	if step.Saved, locs = locKind.Clone(a.arena, locs), locs[:0]; !step.Op.MayCollect() {
 		return
 	}
 	for _, v := range a.live.list {
@@ -245,7 +245,7 @@ func (a *allocator) describe(step *Step, changes []use) {
 			locs = append(locs, at)
 		}
 	}
-	step.Refs = a.locs.clone(locs)
+	step.Refs = locKind.Clone(a.arena, locs)
 }
 
 // advance moves past the uses of an operation.

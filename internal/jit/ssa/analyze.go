@@ -1,6 +1,10 @@
 package ssa
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/jitvm/jitvm/internal/jit/arena"
+)
 
 // maxTrips caps the estimate of a loop's iterations.
 const maxTrips = 1000
@@ -63,20 +67,24 @@ func (f *Func) Analyze() {
 	f.estimateFrequencies()
 }
 
+// A visit is a block with the number of successors that a search has yet to follow.
+type visit struct {
+	block *Block
+	left  int
+}
+
+var visitKind = arena.NewKind[visit]()
+
 // Order drops unreachable blocks and puts the rest in reverse postorder.
 func (f *Func) Order() {
 	const unseen, seen = -1, -2
 	for _, b := range f.Blocks {
 		b.Index = unseen
 	}
-	type visit struct {
-		block *Block
-		left  int
-	}
-	order := make([]*Block, 0, len(f.Blocks))
+	order := blockList.Make(f.Arena, len(f.Blocks))[:0]
 	entry := f.Blocks[0]
 	entry.Index = seen
-	for stack := []visit{{entry, len(entry.Succs)}}; len(stack) > 0; {
+	for stack := append(visitKind.Make(f.Arena, len(f.Blocks))[:0], visit{entry, len(entry.Succs)}); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if top.left == 0 {
 			order, stack = append(order, top.block), stack[:len(stack)-1]
@@ -182,7 +190,7 @@ func (f *Func) findLoops() {
 	}
 	for _, b := range f.Blocks {
 		for l := b.Loop; l != nil; l = l.Parent {
-			l.Blocks = append(l.Blocks, b)
+			l.Blocks = blockList.Append(f.Arena, l.Blocks, b)
 		}
 	}
 }

@@ -3,8 +3,17 @@ package ssa
 import (
 	"slices"
 
+	"github.com/jitvm/jitvm/internal/jit/arena"
 	"github.com/jitvm/jitvm/stubs"
 	"github.com/jitvm/jitvm/vmiface"
+)
+
+var (
+	valueKind = arena.NewKind[Value]()
+	blockKind = arena.NewKind[Block]()
+	blockList = arena.NewKind[*Block]()
+	// ValueList allocates slices of values.
+	ValueList = arena.NewKind[*Value]()
 )
 
 // A Func is a method with all that was inlined into it.
@@ -23,7 +32,10 @@ type Func struct {
 	// Origin is given to new values.
 	Origin vmiface.Position
 
-	arena     []Value
+	// Arena has the function's memory, and that of the passes.
+	Arena *arena.Arena
+
+	work      []*Value // for Tidy
 	numValues ID
 	numBlocks int
 	constants map[constant]*Value
@@ -60,7 +72,7 @@ type Block struct {
 
 // NewFunc returns a function with an empty entry block.
 func NewFunc(req vmiface.Request) *Func {
-	f := &Func{Request: req, constants: map[constant]*Value{}}
+	f := &Func{Request: req, Arena: arena.Get(), constants: map[constant]*Value{}}
 	f.NewBlock()
 	return f
 }
@@ -73,19 +85,15 @@ func (f *Func) NumBlocks() int { return f.numBlocks }
 
 // NewBlock adds a block with no edges.
 func (f *Func) NewBlock() *Block {
-	b := &Block{ID: f.numBlocks, Func: f, Chance: 1}
+	b := blockKind.New(f.Arena, Block{ID: f.numBlocks, Func: f, Chance: 1})
 	f.numBlocks++
-	f.Blocks = append(f.Blocks, b)
+	f.Blocks = blockList.Append(f.Arena, f.Blocks, b)
 	return b
 }
 
 // NewValue makes a value that is in no block yet.
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
-	if len(f.arena) == 0 {
-		f.arena = make([]Value, min(16+f.numValues/2, 128))
-	}
-	v := &f.arena[0]
-	f.arena = f.arena[1:]
+	v := &valueKind.Make(f.Arena, 1)[0]
 	v.ID, v.Op, v.Type, v.Origin = f.numValues, op, t, f.Origin
 	v.SetArgs(args...)
 	f.numValues++
@@ -177,7 +185,7 @@ func (f *Func) Runtime() *vmiface.Runtime { return f.Request.Method.Class().Runt
 // Append adds v at the end of the block, as it is.
 func (b *Block) Append(v *Value) *Value {
 	v.Block = b
-	b.Values = append(b.Values, v)
+	b.Values = ValueList.Append(b.Func.Arena, b.Values, v)
 	return v
 }
 
@@ -213,7 +221,7 @@ func (b *Block) Select(cond Cond, x, y, ifTrue, ifFalse *Value) *Value {
 // adds what it wants to the block, and returns what stands for the value, if that has a result.
 func (b *Block) Rewrite(visit func(v *Value) *Value) {
 	old := b.Values
-	b.Values = make([]*Value, 0, len(old))
+	b.Values = ValueList.Make(b.Func.Arena, len(old))[:0]
 	for _, v := range old {
 		if v.Op == Copy {
 			continue
@@ -231,15 +239,15 @@ func (b *Block) Rewrite(visit func(v *Value) *Value) {
 func (b *Block) NewPhi(t Type, args ...*Value) *Value {
 	phi := b.Func.NewValue(Phi, t, args...)
 	phi.Block = b
-	b.Phis = append(b.Phis, phi)
+	b.Phis = ValueList.Append(b.Func.Arena, b.Phis, phi)
 	return phi
 }
 
 // Finish ends the block with v, and adds edges to the successors.
 func (b *Block) Finish(v *Value, succs ...*Block) {
-	v.Block, b.End, b.Succs = b, v, slices.Clone(succs)
+	v.Block, b.End, b.Succs = b, v, blockList.Clone(b.Func.Arena, succs)
 	for _, succ := range succs {
-		succ.Preds = append(succ.Preds, b)
+		succ.Preds = blockList.Append(b.Func.Arena, succ.Preds, b)
 	}
 }
 

@@ -6,12 +6,11 @@ import "slices"
 // have no unreachable block.
 func (f *Func) Tidy() {
 	f.tidies++
-	live := make([]bool, f.numValues)
-	var work []*Value
+	work := f.work[:0]
 	reach := func(v *Value) {
-		if !live[v.ID] {
-			live[v.ID], v.Uses = true, 0
-			work = append(work, v)
+		if v.tidied != f.tidies {
+			v.tidied, v.Uses = f.tidies, 0
+			work = ValueList.Append(f.Arena, work, v)
 		}
 	}
 	use := func(at **Value) {
@@ -44,7 +43,8 @@ func (f *Func) Tidy() {
 			}
 		}
 	}
-	dead := func(v *Value) bool { return !live[v.ID] }
+	f.work = work
+	dead := func(v *Value) bool { return v.tidied != f.tidies }
 	for _, b := range f.Blocks {
 		b.Phis, b.Values = slices.DeleteFunc(b.Phis, dead), slices.DeleteFunc(b.Values, dead)
 	}

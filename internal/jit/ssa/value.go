@@ -16,16 +16,17 @@ type ID int32
 
 // A Value is an operation and its result.
 type Value struct {
-	ID    ID
-	Op    Op
-	Type  Type
-	Cond  Cond
-	Kind  vmiface.Kind
-	Flags Flags
-	Uses  int32 // as of the last Tidy
-	Aux   int64
-	Args  []*Value
-	Block *Block
+	ID     ID
+	Op     Op
+	Type   Type
+	Cond   Cond
+	Kind   vmiface.Kind
+	Flags  Flags
+	Uses   int32 // as of the last Tidy
+	tidied int32
+	Aux    int64
+	Args   []*Value
+	Block  *Block
 
 	// Class is, for a reference, a class that it is an instance of unless it is null; nil if none is known.
 	Class  *vmiface.Class
