@@ -14,6 +14,9 @@ import (
 	"github.com/jitvm/jitvm/vm"
 )
 
+// maxThreads leaves room, at two mappings each, within the 65,530 that Linux allows a process by default.
+const maxThreads = 30_000
+
 // A machine is the VM that a command's flags ask for.
 type machine struct {
 	classPath                  []string
@@ -85,7 +88,7 @@ func (m *machine) vmOptions() ([]vm.Option, error) {
 		return nil, err
 	}
 	options := []vm.Option{
-		vm.WithJDK(home), vm.WithSignals(), vm.WithUnsafe(),
+		vm.WithJDK(home), vm.WithSignals(), vm.WithMaxThreads(maxThreads), vm.WithUnsafe(),
 		vm.WithClassPath(m.pathElements()...), vm.WithMode(m.mode), vm.WithStress(m.stress),
 		vm.WithMaxHeap(int(m.maxHeap)), vm.WithStackSize(int(m.stack)), vm.WithCodeCache(int(m.codeCache)),
 		vm.WithStdin(os.Stdin), vm.WithStdout(os.Stdout), vm.WithStderr(os.Stderr), vm.WithEnv(os.Environ()), vm.WithFiles(),

@@ -63,6 +63,11 @@ func (m *Mutator) payForAllocation() {
 	if h.stress != nil {
 		m.stressPause()
 	}
+	// One thread pays for all. If each queued for a stop of its own, the cost would be the square of their number.
+	if !h.sliceDue() || !h.paying.CompareAndSwap(false, true) {
+		return
+	}
+	defer h.paying.Store(false)
 	for h.sliceDue() {
 		m.pauseIf(h.sliceDue, h.pacedSlice)
 	}
@@ -144,6 +149,8 @@ func (h *Heap) begin(kind cycleKind) {
 func (h *Heap) slice(b budget) (ended bool) {
 	start := time.Now()
 	h.gatherGrey()
+	// With thousands of threads, visiting them would use up the slice.
+	b.time = max(b.time, 4*time.Since(start))
 	// An attempt to finish is wasted unless there is time left to trace what the roots lead to.
 	if !h.drain(start, b) || time.Since(start) > b.time/2 {
 		return false

@@ -76,7 +76,8 @@ type Stats struct {
 type Heap struct {
 	config    Config
 	allocated atomic.Int64
-	stress    *stress // nil unless Config.Stress
+	paying    atomic.Bool // whether a thread is in the slices that allocation has made due
+	stress    *stress     // nil unless Config.Stress
 
 	cycle  cycleKind
 	marker Marker

@@ -32,6 +32,16 @@ type liveThread struct {
 
 // enlist makes a Thread object stand for a running thread.
 func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
+	err := l.admit(t, t, object)
+	if err == nil {
+		l.adopt(t, object)
+	}
+	return err
+}
+
+// admit makes a Thread alive. It touches nothing of thread, which may be idle, and so may be unmapped at any time by
+// the closing of the runtime.
+func (l *Library) admit(t, thread *vmiface.Thread, object vmiface.Ref) error {
 	set := &l.threads
 	set.mu.Lock()
 	defer set.mu.Unlock()
@@ -39,10 +49,17 @@ func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
 		return err
 	}
 	daemon := l.thread.daemon.Get(l.thread.state(object)).Bool()
-	if set.live[object] = (liveThread{t, daemon}); !daemon {
+	if set.live[object] = (liveThread{thread, daemon}); !daemon {
 		set.essential++
 	}
 	set.peak, set.started = max(set.peak, len(set.live)), set.started+1
+	l.thread.eetop.Set(t, object, vmiface.LongValue(1))
+	l.thread.status.Set(t, l.thread.state(object), vmiface.IntValue(int32(statusRunnable)))
+	return nil
+}
+
+// adopt makes a Thread that was admitted the current thread.
+func (l *Library) adopt(t *vmiface.Thread, object vmiface.Ref) {
 	t.SetObject(object)
 	t.WatchContention(func(blocked bool) {
 		if blocked {
@@ -51,9 +68,6 @@ func (l *Library) enlist(t *vmiface.Thread, object vmiface.Ref) error {
 			l.setStatus(t, statusRunnable)
 		}
 	})
-	l.thread.eetop.Set(t, object, vmiface.LongValue(1))
-	l.setStatus(t, statusRunnable)
-	return nil
 }
 
 // wake has a thread, if it is alive, look again at what it waits for.
@@ -169,11 +183,13 @@ func (l *Library) start(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value,
 	if err != nil {
 		return 0, l.throwf(t, "java/lang/OutOfMemoryError", "unable to create native thread: %v", err)
 	}
-	// Closing the runtime unmaps an idle thread, so the new one is in Run before anything touches it.
-	enlisted := make(chan error, 1)
-	l.threads.goroutines.Go(func() { l.live(thread, object, enlisted) })
-	t.Blocking(func() { err = <-enlisted })
-	return 0, err
+	if err := l.admit(t, thread, object); err != nil {
+		t.Blocking(func() { _ = thread.Close() }) // fails only inside Run
+		return 0, err
+	}
+	handle := t.NewHandle(object)
+	l.threads.goroutines.Go(func() { l.live(thread, handle) })
+	return 0, nil
 }
 
 // stackSize scales a size that was meant for HotSpot, whose default is 1 MiB, so that it holds about as many frames.
@@ -187,23 +203,22 @@ func stackSize(requested int64) int {
 
 // live is the goroutine of a thread that Java code started. Nobody called it who could take an abort or a panic, so
 // either stops the VM.
-func (l *Library) live(t *vmiface.Thread, object vmiface.Ref, enlisted chan<- error) {
+func (l *Library) live(t *vmiface.Thread, handle *vmiface.Handle) {
+	object := handle.Ref()
 	var err error
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic in a Java thread: %v\n%s", cause, debug.Stack())
 		}
 		if err != nil {
-			enlisted <- l.stop(err)
+			_ = l.stop(err) // the first cause is kept for whoever asks
 		}
 		l.threads.remove(object, t)
 		_ = t.Close() // fails only inside Run
 	}()
 	err = t.Run(context.Background(), func() error {
-		if err := l.enlist(t, object); err != nil {
-			return err
-		}
-		enlisted <- nil
+		l.adopt(t, object)
+		handle.Free()
 		err := l.call(t, l.thread.class(), "run", "()V", object.Value())
 		if errors.Is(err, vmiface.ErrThrown) {
 			err = l.Uncaught(t, t.Catch())
