@@ -22,7 +22,8 @@ type Recorder struct {
 	// Log takes the XML of HotSpot's -XX:+LogCompilation, which JITWatch opens. It is written to as events happen, some
 	// with the world stopped, so it must not call the VM.
 	Log io.Writer
-	// Profile takes a profile of the hosted program's time, for go tool pprof.
+	// Profile takes a profile of the hosted program's time, for go tool pprof. Like Report, it takes the process's SIGVTALRM
+	// while it records.
 	Profile io.Writer
 	// Report takes one self-contained page of HTML, whose heading is Title.
 	Report io.Writer
@@ -66,7 +67,7 @@ func (r *Recorder) Start(rt *vmiface.Runtime) error {
 		return err
 	}
 	r.outputs = outputs
-	if r.Log != nil || r.Report != nil || r.JITDump {
+	if r.Log != nil || r.Profile != nil || r.Report != nil || r.JITDump {
 		r.undo = append(r.undo, rt.Explain())
 	}
 	r.undo = append(r.undo, rt.Listen(r.hear))

@@ -23,6 +23,7 @@ type codeSpace struct {
 
 	mu          sync.RWMutex // guards the rest and all mode switches; never held while waiting for a thread
 	anonymous   bool
+	sampling    codeSampling
 	startErr    error
 	methodCount uint32
 	entries     map[stubs.Signature]Addr
@@ -88,6 +89,7 @@ func (s *codeSpace) start() error {
 	}
 	s.native.Store(n)
 	s.announceSupport(n)
+	s.watchCode()
 	return nil
 }
 
@@ -111,6 +113,9 @@ func newNativeSupport(budget int, anonymous bool) (n *nativeSupport, err error) 
 }
 
 func (s *codeSpace) close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.barInterrupts()
 	if n := s.native.Load(); n != nil {
 		return n.cache.Close()
 	}

@@ -53,6 +53,7 @@ func (s *codeSpace) ownedStart(at Addr) (*manualBlock, error) {
 
 func (s *codeSpace) allocManual(alloc func(*codecache.Cache) (codecache.Addr, error)) (at Addr, err error) {
 	err = s.inCache(func(cache *codecache.Cache) error {
+		s.barInterrupts()
 		start, err := alloc(cache)
 		if at = Addr(start); err == nil {
 			s.manual[at] = &manualBlock{}

@@ -105,26 +105,31 @@ type Level struct {
 // Levels yields the thread's calls, newest first. The thread must be the caller's own, or be stopped by Runtime.Inspect.
 func (t *Thread) Levels(yield func(Level) bool) {
 	for f := range t.walk {
-		level := Level{Code: f.code}
-		switch {
-		case f.code == nil:
-			level.Position, level.Monitors = Position{t.MethodOf(f.record), f.record.PC()}, int(f.record.v.SyncCount)
-		case f.site != nil && f.site.State != nil:
-			for state := f.site.State; state != nil; state = state.Caller {
-				if !yield(Level{state.Position, f.code, state.Caller != nil, state.Monitors}) {
-					return
-				}
-			}
-			continue
-		case f.record != nil:
-			level.Position, level.Monitors = Position{t.MethodOf(f.record), int(f.record.v.Position)}, int(f.record.v.SyncCount)
-		default:
-			level.Position = Position{f.code.request.Method, -1}
-		}
-		if !yield(level) {
+		if !t.levelsOf(f, yield) {
 			return
 		}
 	}
+}
+
+// levelsOf yields the calls in one frame, and reports whether to go on.
+func (t *Thread) levelsOf(f *walkedFrame, yield func(Level) bool) bool {
+	level := Level{Code: f.code}
+	switch {
+	case f.code == nil:
+		level.Position, level.Monitors = Position{t.MethodOf(f.record), f.record.PC()}, int(f.record.v.SyncCount)
+	case f.site != nil && f.site.State != nil:
+		for state := f.site.State; state != nil; state = state.Caller {
+			if !yield(Level{state.Position, f.code, state.Caller != nil, state.Monitors}) {
+				return false
+			}
+		}
+		return true
+	case f.record != nil:
+		level.Position, level.Monitors = Position{t.MethodOf(f.record), int(f.record.v.Position)}, int(f.record.v.SyncCount)
+	default:
+		level.Position = Position{f.code.request.Method, -1}
+	}
+	return yield(level)
 }
 
 // Stack yields the positions of Levels, which are the same whether calls are interpreted, compiled or inlined.

@@ -89,6 +89,9 @@ func (t *Thread) Poll() error {
 
 func (t *Thread) syncPoint() error {
 	t.v.Reschedule.Store(0)
+	if t.v.Interrupted.PC != 0 {
+		t.reportInterrupt()
+	}
 	if t.rt.world.stopping.Load() {
 		t.yieldToStop()
 	}

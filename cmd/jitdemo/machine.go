@@ -33,6 +33,8 @@ type machine struct {
 	options []vm.Option
 	// watchers are called with the new VM. What they return is called before it is closed.
 	watchers []func(*vm.VM) (finish func() error, err error)
+	// rescues save what they can when the VM is given up, and its watchers will never finish.
+	rescues []func() error
 }
 
 // machineFlags holds functions that other files add, which define more flags for every command that has a machine.
@@ -124,7 +126,11 @@ func (m *machine) run(body func(context.Context, *vm.VM) error) error {
 	case err := <-outcome:
 		return err
 	case <-time.After(grace):
-		return context.Cause(ctx)
+		err := context.Cause(ctx)
+		for _, rescue := range m.rescues {
+			err = errors.Join(err, rescue())
+		}
+		return err
 	}
 }
 

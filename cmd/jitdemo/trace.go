@@ -56,6 +56,7 @@ func traceFlags(flags *flag.FlagSet, m *machine) {
 	flags.BoolVar(&r.JITDump, "jitdump", false, "write jit-PID.dump, for perf inject --jit and perf annotate")
 	m.options = append(m.options, vm.WithObserver(r.start), vm.WithObserver(dumpThreadsOnQuit))
 	m.watchers = append(m.watchers, func(*vm.VM) (func() error, error) { return r.finish, nil })
+	m.rescues = append(m.rescues, r.Stop)
 }
 
 func (r *recording) start(rt *vmiface.Runtime) error {

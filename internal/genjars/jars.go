@@ -19,6 +19,7 @@ func jars() []jar {
 		{"passes", "testdata/passes", "testdata/passes.jar", application},
 		{"embedding", "testdata/embedding", "testdata/embedding.jar", application},
 		{"launcher", "testdata/launcher", "testdata/launcher.jar", application},
+		{"observed", "testdata/observed", "testdata/observed.jar", application},
 		{"embed", "examples/embed/java", "examples/embed/pricing.jar", application},
 		{"demo", "cmd/jitdemo/demo", "cmd/jitdemo/demo.jar", application},
 		{"progen", "internal/progen/support", "internal/progen/support.jar", []string{"--release", "17", "-XDstringConcat=inline"}},

@@ -187,4 +187,9 @@ type Thread struct {
 	BufferOfSize     [layout.MaxBufferedSize/layout.ObjectGranule + 1]uint16
 	Buffers          [layout.BufferCount]Buffer
 	Args             [layout.MaxArgs]uint64
+	Interrupted      Interrupted
 }
+
+// Interrupted is where a profiler's signal found a thread. PC is 0 once that has been reported. Generated code does not
+// know of it.
+type Interrupted struct{ PC, SP, Frame mem.Addr }

@@ -1,11 +1,16 @@
-// Package sampler finds where the running threads spend their time. It stops them every few milliseconds and reads their
-// stacks, so it sees a thread only at a sync point: time in code that has none goes to the next loop or call.
+// Package sampler finds where the running threads spend their time.
+//
+// It stops them every few milliseconds and reads their stacks. That says how much time goes to compiled code, but not to
+// which part, since a thread stops only at a sync point and hot code has few. So that time is handed on to the places
+// where the runtime's interrupts have found threads meanwhile. Where there are no interrupts, the sync points keep it.
 package sampler
 
 import (
 	"encoding/binary"
 	"io"
+	"iter"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -17,6 +22,8 @@ const (
 	period = 4 * time.Millisecond
 	// maxDepth bounds the time for which a deep recursion keeps the world stopped.
 	maxDepth = 1024
+	// patience is the time in compiled code after which no interrupt is to be expected.
+	patience = 10 * period
 )
 
 // A Stack is one that was seen, with its newest call first and without hidden methods.
@@ -25,6 +32,8 @@ type Stack struct {
 	Samples int
 	Time    time.Duration
 }
+
+func (s *Stack) add(took time.Duration) { s.Samples, s.Time = s.Samples+1, s.Time+took }
 
 // A Profile is what a Sampler found.
 type Profile struct {
@@ -46,12 +55,31 @@ type Sampler struct {
 	index   map[string]*Stack
 	levels  []vmiface.Level
 	key     []byte
+
+	// The stops in compiled code, their time, and the interrupts that are to share it.
+	unplaced []sample
+	owed     time.Duration
+	found    []*Stack
+
+	stopInterrupts func()
+	mu             sync.Mutex       // guards the rest
+	maps           map[int]*codeMap // by Code.ID
+	interrupts     [][]vmiface.Level
+}
+
+type sample struct {
+	stack *Stack
+	took  time.Duration
 }
 
 // Start begins sampling. Finish writes to pprof, unless that is nil.
 func Start(rt *vmiface.Runtime, pprof io.Writer) *Sampler {
 	s := &Sampler{rt: rt, pprof: pprof, stop: make(chan struct{}), done: make(chan struct{}), index: map[string]*Stack{}}
 	s.profile.Start = time.Now()
+	s.maps, s.stopInterrupts = map[int]*codeMap{}, func() {}
+	if stop, err := rt.SampleCode(s.interrupted); err == nil { // otherwise another sampler has them
+		s.stopInterrupts = stop
+	}
 	go s.run()
 	return s
 }
@@ -61,12 +89,19 @@ func (s *Sampler) Hear(e vmiface.Event) {
 	if e.Kind == vmiface.Paused {
 		s.paused.Add(int64(e.Took))
 	}
+	if c := e.Compilation; e.Kind == vmiface.Compiled && c != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.maps[e.Code.ID()] = &codeMap{positions: c.Positions, decisions: c.Decisions}
+	}
 }
 
 // Finish ends sampling.
 func (s *Sampler) Finish() error {
+	s.stopInterrupts()
 	close(s.stop)
 	<-s.done
+	s.profile.Stacks = slices.DeleteFunc(s.profile.Stacks, func(stack *Stack) bool { return stack.Samples == 0 })
 	s.profile.Duration, s.profile.Collector = time.Since(s.profile.Start), time.Duration(s.paused.Load())
 	if s.pprof == nil {
 		return nil
@@ -91,36 +126,78 @@ func (s *Sampler) run() {
 	defer close(s.done)
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
-	var seen []*Stack
 	for last := s.now(); ; {
 		select {
 		case <-s.stop:
+			s.settle(0)
 			return
 		case <-ticker.C:
 		}
-		seen = seen[:0]
+		var seen []*Stack
 		s.rt.Inspect(nil, func(t *vmiface.Thread, running bool) {
 			if !running {
 				return
 			}
-			if stack := s.stackOf(t); stack != nil {
+			if stack := s.stackOf(t.Levels); stack != nil {
 				seen = append(seen, stack)
 			}
 		})
 		// More threads may be runnable than there are processors, and then they have shared them.
 		now := s.now()
 		for _, stack := range seen {
-			stack.Samples++
-			stack.Time += max(0, min(now.wall-last.wall, (now.cpu-last.cpu)/time.Duration(len(seen))))
+			took := max(0, min(now.wall-last.wall, (now.cpu-last.cpu)/time.Duration(len(seen))))
+			if stack.Levels[0].Code == nil {
+				stack.add(took)
+			} else {
+				s.unplaced, s.owed = append(s.unplaced, sample{stack, took}), s.owed+took
+			}
 		}
 		last = now
+		s.settle(patience)
 	}
 }
 
-// stackOf returns nil for a thread that is in no call.
-func (s *Sampler) stackOf(t *vmiface.Thread) *Stack {
+func (s *Sampler) interrupted(found vmiface.Interrupt) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	levels := found.Callers
+	if found.Code != nil {
+		levels = append(s.maps[found.Code.ID()].levels(found), levels...)
+	}
+	s.interrupts = append(s.interrupts, levels)
+}
+
+// settle shares out the time that is owed to compiled code. It waits for interrupts until that has reached a limit.
+func (s *Sampler) settle(limit time.Duration) {
+	s.mu.Lock()
+	for _, levels := range s.interrupts {
+		if stack := s.stackOf(slices.Values(levels)); stack != nil {
+			s.found = append(s.found, stack)
+		}
+	}
+	s.interrupts = nil
+	s.mu.Unlock()
+	switch {
+	case s.owed == 0:
+		return
+	case len(s.found) > 0:
+		for _, stack := range s.found {
+			stack.add(s.owed / time.Duration(len(s.found)))
+		}
+	case s.owed >= limit:
+		for _, each := range s.unplaced {
+			each.stack.add(each.took)
+		}
+	default:
+		return
+	}
+	s.found, s.unplaced, s.owed = nil, nil, 0
+}
+
+// stackOf returns nil if there is no call to show.
+func (s *Sampler) stackOf(levels iter.Seq[vmiface.Level]) *Stack {
 	s.levels, s.key = s.levels[:0], s.key[:0]
-	for level := range t.Levels {
+	for level := range levels {
 		if level.Method.Traits().Has(vmiface.Hidden) {
 			if n := len(s.levels); n > 0 && !level.Inlined {
 				s.levels[n-1].Inlined = false // its frame ends here
