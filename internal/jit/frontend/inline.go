@@ -14,6 +14,9 @@ const (
 
 	warmFrequency = 0.002
 	hotFrequency  = 0.1
+	// A call that was made a few times, and in less than this share of its method's runs, is taken to set something up
+	// once. A profile stops growing when its method is compiled, so in a loop the share alone would make that look hot.
+	setUpShare = 0.02
 
 	maxDepth     = 16
 	maxRelays    = 256
@@ -33,7 +36,11 @@ func (b *builder) callFrequency() float64 {
 	if !s.hasRun() {
 		return s.frequency * warmFrequency
 	}
-	return s.frequency * objectsSeen(s.profile.At(b.in.PC)) / float64(max(s.profile.Calls, 1))
+	count, calls := objectsSeen(s.profile.At(b.in.PC)), float64(max(s.profile.Calls, 1))
+	if count < minSamples && count < setUpShare*calls {
+		return 0
+	}
+	return s.frequency * count / calls
 }
 
 // shouldInline gives its reason in HotSpot's words where there are any, since tools that read the log know those.
