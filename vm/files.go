@@ -11,5 +11,16 @@ func WithFiles() Option { return func(c *config) { c.natives.AllFiles = true } }
 
 // WithMount shows a file system to code on a JDK, read-only, as the directory with the given absolute name.
 func WithMount(dir string, fsys fs.FS) Option {
-	return func(c *config) { mount(&c.natives.Mounts, path.Join("/", dir), fsys, nil) }
+	return func(c *config) {
+		dir := path.Join("/", dir)
+		c.mount(dir, fsys)
+		c.natives.Readable = append(c.natives.Readable, dir)
+	}
+}
+
+func (c *config) mount(dir string, fsys fs.FS) {
+	if c.natives.Mounts == nil {
+		c.natives.Mounts = map[string]fs.FS{}
+	}
+	c.natives.Mounts[dir] = fsys
 }

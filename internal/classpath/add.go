@@ -2,6 +2,7 @@ package classpath
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -25,6 +26,7 @@ func (Host) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 // the current directory. A jar is followed by what its manifest's Class-Path names.
 func (p *Path) Add(fsys fs.FS, elements ...string) {
 	a := adder{p, fsys, map[string]bool{}}
+	p.jars = append(p.jars, nil)
 	for _, element := range elements {
 		names, err := Expand(fsys, element)
 		if err != nil {
@@ -83,6 +85,8 @@ func (a adder) add(name string, given bool) {
 		a.skip(name, err)
 	case info.IsDir():
 		a.entries = append(a.entries, directory{a.fsys, name})
+	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
+		a.skip(name, errors.New("neither a jar nor a directory"))
 	default:
 		a.addJar(name, given)
 	}
@@ -102,10 +106,10 @@ func (a adder) addJar(name string, given bool) {
 	if manifest.MultiRelease {
 		j.overlayVersions()
 	}
-	if _, onHost := a.fsys.(Host); onHost {
-		a.hostJars = append(a.hostJars, name)
+	a.jars[len(a.jars)-1] = append(a.jars[len(a.jars)-1], name)
+	if _, onHost := a.fsys.(Host); onHost && given {
 		// Like java, look beside the real file when the user names a link to it.
-		if real, err := filepath.EvalSymlinks(name); err == nil && given {
+		if real, err := filepath.EvalSymlinks(name); err == nil {
 			name = real
 		}
 	}

@@ -24,10 +24,10 @@ type File struct {
 // Path is a list of directories and jars. The zero value is empty. Once it is built, any number of goroutines may
 // search it.
 type Path struct {
-	entries  []entry
-	open     []io.Closer
-	skipped  []error
-	hostJars []string
+	entries []entry
+	open    []io.Closer
+	skipped []error
+	jars    [][]string
 }
 
 type entry interface {
@@ -91,8 +91,8 @@ func (p *Path) Classes() ([]string, error) {
 // often explains a missing class.
 func (p *Path) Skipped() []error { return p.skipped }
 
-// HostJars returns the names of the jars that are on the Host, with those that manifests have added.
-func (p *Path) HostJars() []string { return p.hostJars }
+// Jars returns, for each call of Add, the names of the jars that it added, among them those that manifests name.
+func (p *Path) Jars() [][]string { return p.jars }
 
 // Close closes the jars.
 func (p *Path) Close() error {
@@ -156,7 +156,9 @@ func newJar(name string, r io.ReaderAt, size int64) (*jar, error) {
 	}
 	j := &jar{name, archive.File, make(map[string]*zip.File, len(archive.File))}
 	for _, file := range archive.File {
-		j.files[file.Name] = file
+		if j.files[file.Name] = file; strings.EqualFold(file.Name, manifestName) {
+			j.files[manifestName] = file
+		}
 	}
 	return j, nil
 }

@@ -3,10 +3,12 @@ package classpath
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/fstest"
 
@@ -35,17 +37,19 @@ func TestMultiRelease(t *testing.T) {
 func TestClassPathOfLinkedJar(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, fstest.MapFS{
-		"real/app.jar":     {Data: jarOf(t, manifestName, "Class-Path: lib/é+1.jar file:"+dir+"/far.jar\n")},
+		"real/app.jar":     {Data: jarOf(t, "meta-inf/manifest.mf", "Class-Path: pipe lib/é+1.jar file:"+dir+"/far.jar\n")},
 		"real/lib/é+1.jar": {Data: jarOf(t, "A", "near")},
 		"far.jar":          {Data: jarOf(t, "B", "far")},
 	}))
 	require.NoError(t, os.Symlink("real/app.jar", dir+"/link.jar"))
+	require.NoError(t, syscall.Mkfifo(dir+"/real/pipe", 0o600))
 	t.Chdir(dir)
 	var p Path
 	defer p.Close()
 	p.Add(Host{}, "link.jar")
 	assert.Equal(t, []string{"near", "far"}, []string{find(&p, "A"), find(&p, "B")})
-	assert.Equal(t, []string{"link.jar", "real/lib/é+1.jar", dir + "/far.jar"}, p.HostJars())
+	assert.Equal(t, [][]string{{"link.jar", "real/lib/é+1.jar", dir + "/far.jar"}}, p.Jars())
+	assert.EqualError(t, errors.Join(p.Skipped()...), "real/pipe: neither a jar nor a directory")
 }
 
 func TestZip64(t *testing.T) {

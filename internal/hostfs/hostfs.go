@@ -9,7 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"path/filepath"
+	"path"
 	"sync"
 
 	"github.com/jitvm/jitvm/internal/mem"
@@ -24,7 +24,8 @@ type Config struct {
 	All bool
 	// Readable lists files and trees that may be read in any case. Symbolic links in them are followed.
 	Readable []string
-	// Mounts are read-only trees, by the absolute name of the directory where each appears.
+	// Mounts are read-only trees, by the absolute name of the directory where each appears. Reading them takes a
+	// grant like any other.
 	Mounts map[string]fs.FS
 }
 
@@ -60,8 +61,8 @@ func New(config Config) *System {
 		mappings: map[mem.Addr][]byte{}, waits: map[Thread]*wait{},
 	}
 	for _, name := range config.Readable {
-		if name, err := filepath.Abs(name); err == nil {
-			s.readable[name] = true
+		if name, err := absolute(name); err == nil {
+			s.readable[path.Clean(name)] = true
 		}
 	}
 	s.files = map[FD]*file{Stdin: s.input(config.Stdin), Stdout: s.outputTo(config.Stdout), Stderr: s.outputTo(config.Stderr)}

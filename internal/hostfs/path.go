@@ -62,9 +62,15 @@ func (s *System) locate(p Path, access Access, do func(place) error) error {
 			at.name = at.absolute
 		}
 	} else if !s.all || len(s.mounts) > 0 {
-		var err error
-		if at.absolute, err = filepath.Abs(p.Name); err != nil {
-			return unix.ENOENT
+		name, err := absolute(p.Name)
+		if err != nil {
+			return err
+		}
+		at.absolute = path.Clean(name)
+	}
+	if !s.all {
+		if at.dir, at.name = unix.AT_FDCWD, at.absolute; access == Modify || !s.isReadable(at.name) {
+			return ErrNotGranted
 		}
 	}
 	for dir := range ancestors(at.absolute) {
@@ -75,12 +81,16 @@ func (s *System) locate(p Path, access Access, do func(place) error) error {
 			return do(at)
 		}
 	}
-	if !s.all {
-		if at.dir, at.name = unix.AT_FDCWD, at.absolute; access == Modify || !s.isReadable(at.name) {
-			return ErrNotGranted
-		}
-	}
 	return restart(func() error { return do(at) })
+}
+
+// absolute is filepath.Abs without the cleaning, and without trusting $PWD, which may pass through symbolic links.
+func absolute(name string) (string, error) {
+	if path.IsAbs(name) {
+		return name, nil
+	}
+	dir, err := unix.Getwd()
+	return dir + "/" + name, err
 }
 
 func (s *System) isReadable(name string) bool {
@@ -180,12 +190,8 @@ func (s *System) RealPath(name string) (real string, err error) {
 			real = at.absolute
 			return err
 		}
-		if real = at.name; !path.IsAbs(real) {
-			dir, err := unix.Getwd()
-			if err != nil {
-				return err
-			}
-			real = dir + "/" + real
+		if real, err = absolute(at.name); err != nil {
+			return err
 		}
 		if real, err = filepath.EvalSymlinks(real); err != nil {
 			errno := unix.ELOOP

@@ -63,7 +63,7 @@ func (l *Library) platformProperties(t *vmiface.Thread, _ []vmiface.Value) (vmif
 	}
 	var host unix.Utsname
 	_ = unix.Uname(&host) // fails only for a bad address
-	dir, _ := os.Getwd()
+	dir, _ := unix.Getwd() // unlike os.Getwd, free of symbolic links
 	name, home := l.account()
 	values := map[string]string{
 		"file_encoding": "UTF-8", "native_encoding": "UTF-8", "sun_jnu_encoding": "UTF-8", "sun_io_unicode_encoding": "UnicodeLittle",

@@ -99,10 +99,11 @@ func (r rig) testGrants(t *testing.T) {
 	first := write(t, dir+"/first.jar", string(jarOf(t, fstest.MapFS{"META-INF/MANIFEST.MF": {Data: []byte("Class-Path: second.jar ./\n")}})))
 	embedded := fstest.MapFS{
 		"lib/a b.jar":  {Data: jarOf(t, fstest.MapFS{"packed": {Data: []byte("from a jar")}})},
+		"unlisted":     {},
 		"loose/é/file": {Data: []byte("loose")},
 	}
 	v := r.start(t, vm.WithClassPath(dir+"/classes", first), vm.WithClassPathFS(embedded, "lib/*", "loose"), vm.WithMount("/data", embedded))
-	for _, name := range []string{secret, dir + "/classes/../secret", dir + "/classes-too", "/data/../etc/passwd", "/proc/self/environ"} {
+	for _, name := range []string{secret, dir + "/classes/../secret", dir + "/classes-too", "/data/../etc/passwd", "/proc/self/environ", "/jitvm-classpath/1/unlisted"} {
 		expect(t, v, "read", name, "java.io.FileNotFoundException: "+name+" (Permission denied: the VM is not granted this file)")
 	}
 	expect(t, v, "walk", dir, "java.nio.file.AccessDeniedException: "+dir)

@@ -1,7 +1,11 @@
 package host
 
 import (
+	"bytes"
+	"cmp"
+	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,31 +37,44 @@ func (n *Natives) getenv(name string) string {
 
 // zoneID names the zone that TZ or else the host's files give, as far as the VM is granted them.
 func (n *Natives) zoneID() string {
-	id := strings.TrimPrefix(n.getenv("TZ"), ":")
-	switch {
-	case id == "" && !n.files.Granted():
-		return "UTC"
-	case id == "":
-		id = hostZoneID()
+	id := cmp.Or(strings.TrimPrefix(n.getenv("TZ"), ":"), "/etc/localtime")
+	if path.IsAbs(id) {
+		if !n.files.Granted() {
+			return "UTC"
+		}
+		id = zoneOfFile(id, "/usr/share/zoneinfo")
 	}
 	return strings.TrimPrefix(id, "posix/")
 }
 
-func hostZoneID() string {
-	if link, err := os.Readlink("/etc/localtime"); err == nil {
-		if _, id, ok := strings.Cut(link, "zoneinfo/"); ok {
-			return id
-		}
+// zoneOfFile names the zone of a link into the database or, as container images often have, of a copy from it.
+func zoneOfFile(name, database string) (id string) {
+	link, _ := os.Readlink(name)
+	if _, id, ok := strings.Cut(cmp.Or(link, name), "zoneinfo/"); ok {
+		return id
 	}
-	text, _ := os.ReadFile("/etc/timezone") // without it, the zone has only an offset
-	id, _, _ := strings.Cut(string(text), "\n")
-	return strings.TrimSpace(id)
+	rules, err := os.ReadFile(name)
+	if err != nil {
+		return ""
+	}
+	zones := os.DirFS(database)
+	fs.WalkDir(zones, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || name == "posixrules" {
+			return nil
+		}
+		if other, _ := fs.ReadFile(zones, name); bytes.Equal(other, rules) {
+			id = name
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return id
 }
 
 // zone serves where Java does not know the zone's name. Of a POSIX rule such as "JST-9" it takes the standard time.
 func (n *Natives) zone() *time.Location {
 	rule := strings.TrimPrefix(n.getenv("TZ"), ":")
-	if rule == "" {
+	if rule == "" || path.IsAbs(rule) {
 		return time.Local
 	}
 	if _, offset, quoted := strings.Cut(rule, ">"); quoted {
