@@ -3,6 +3,7 @@ export CGO_ENABLED ?= 0
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 freebsd/amd64
 FUZZTIME ?= 1m
 PROGRAMS ?= 10000
+PROGRAMS ?= 10000
 
 .PHONY: demo build test bench fuzz dist generate check-generated
 

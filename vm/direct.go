@@ -18,7 +18,7 @@ type number interface {
 
 // direct returns a function that uses no reflection, or the zero Value if there is none for this type.
 func (c *call) direct(goType reflect.Type) reflect.Value {
-	if c.method == nil || !c.method.Access().Has(vmiface.Static) || c.result == nil || primitiveOf(c.result) != c.method.Result() {
+	if c.method == nil || c.gathered != nil || !c.method.Access().Has(vmiface.Static) || c.result == nil || primitiveOf(c.result) != c.method.Result() {
 		return reflect.Value{}
 	}
 	for i, param := range c.params {

@@ -16,7 +16,11 @@ type encoder func(t *vmiface.Thread, value reflect.Value) (vmiface.Value, error)
 func (v *VM) encoder(t *vmiface.Thread, from reflect.Type, to *vmiface.Class) (encoder, int, error) {
 	switch kind := primitiveOf(from); {
 	case to.Kind() != vmiface.Reference:
-		if distance := widening(kind, to.Kind()); distance != unfit {
+		distance := widening(kind, to.Kind())
+		if from.Kind() == reflect.Int32 && to.Kind() == vmiface.Char {
+			distance = runeDistance
+		}
+		if distance != unfit {
 			return func(_ *vmiface.Thread, value reflect.Value) (vmiface.Value, error) {
 				return toPrimitive(value, to.Kind())
 			}, distance, nil

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
+	"github.com/jitvm/jitvm/internal/classfile"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -22,7 +24,7 @@ import (
 //	byte, int8         byte
 //	uint16             char
 //	int16              short
-//	int32              int
+//	int32              int, or char
 //	int                int, or long
 //	int64              long
 //	float32, float64   float, double
@@ -32,8 +34,9 @@ import (
 //	any                whatever its value is; from Java, a string, a bool, a number or an *Object
 //	func(...)          a functional interface, as an argument; see Implement
 //
-// Numbers are widened and boxed as in Java. Values are copied, and what the method writes into an array of primitives or
-// strings is copied back into the slice. A nil slice is passed as an empty array, and null comes back as "" or nil.
+// Numbers are widened and boxed, and variable arguments gathered, as in Java. Values are copied, and what the method
+// writes into an array of primitives or strings is copied back into the slice. A nil slice is passed as an empty array,
+// and null comes back as "" or nil.
 func Func[F any](v *VM, name string) (f F, err error) {
 	goType := reflect.TypeFor[F]()
 	sig, err := parseFunc(goType)
@@ -64,6 +67,9 @@ type call struct {
 	goSignature
 	java     javaSignature
 	encoders []encoder
+	// gathered, unless it is nil, is the class of a last parameter whose elements are the last so many arguments.
+	gathered *vmiface.Class
+	elements int
 
 	class  *vmiface.Class // as the user named it
 	method *vmiface.Method
@@ -88,9 +94,13 @@ func (v *VM) chooseCall(t *vmiface.Thread, name string, sig goSignature, goType 
 		calls[m] = &call{vm: v, goSignature: sig, class: member.class, method: m}
 		return calls[m].bindMethod(t)
 	})
-	if err == nil && m.Name() == constructor && member.class.Access().Has(vmiface.Abstract) {
-		err = fmt.Errorf("class %s is abstract", loader.Name(member.class))
+	if err != nil {
+		return nil, err
 	}
+	if m.Name() == constructor && member.class.Access().Has(vmiface.Abstract) {
+		return nil, fmt.Errorf("class %s is abstract", loader.Name(member.class))
+	}
+	calls[m].method, err = v.fromApplication(t, m)
 	return calls[m], err
 }
 
@@ -121,7 +131,18 @@ func (c *call) bindMethod(t *vmiface.Thread) (distance int, err error) {
 	} else if !c.method.Access().Has(vmiface.Static) {
 		c.java.params = append([]*vmiface.Class{c.class}, c.java.params...)
 	}
-	return c.bind(t)
+	distance, err = c.bind(t)
+	fixed := len(c.java.params) - 1
+	if distance != unfit || err != nil || !c.method.Access().Has(vmiface.Access(classfile.Varargs)) || fixed < 0 ||
+		len(c.params) < fixed || !c.java.params[fixed].IsArray() {
+		return distance, err
+	}
+	c.gathered, c.elements, c.encoders = c.java.params[fixed], len(c.params)-fixed, nil
+	c.java.params = append(c.java.params[:fixed], slices.Repeat([]*vmiface.Class{c.gathered.Element()}, c.elements)...)
+	if distance, err = c.bind(t); distance != unfit {
+		distance += gatheringDistance
+	}
+	return distance, err
 }
 
 // bind finds the conversions. Only the arguments count towards the distance, as in Java.
@@ -142,119 +163,4 @@ func (c *call) bind(t *vmiface.Thread) (total int, err error) {
 		}
 	}
 	return total, nil
-}
-
-func (c *call) reflected(in []reflect.Value) []reflect.Value {
-	ctx := context.Background()
-	if c.hasContext {
-		ctx, in = in[0].Interface().(context.Context), in[1:]
-	}
-	out := make([]reflect.Value, 0, 2)
-	if c.result != nil {
-		out = append(out, reflect.New(c.result).Elem())
-	}
-	err := c.vm.withThread(ctx, func(t *vmiface.Thread) error {
-		result, err := c.invoke(t, in)
-		if err != nil || c.result == nil {
-			return err
-		}
-		return c.vm.decode(t, result, c.java.result.Kind(), out[0])
-	})
-	if err == nil {
-		return append(out, reflect.Zero(errorType))
-	}
-	if c.result != nil {
-		out[0].SetZero()
-	}
-	return append(out, reflect.ValueOf(err))
-}
-
-func (c *call) invoke(t *vmiface.Thread, in []reflect.Value) (vmiface.Value, error) {
-	args := make([]vmiface.Value, 0, 16)
-	for i, arg := range in {
-		value, err := c.encoders[i](t, arg)
-		if err != nil {
-			return 0, errArgument(i, err)
-		}
-		args = appendArg(args, c.java.params[i].Kind(), value)
-	}
-	result, err := c.perform(t, args)
-	if err != nil && !errors.Is(err, vmiface.ErrThrown) {
-		return 0, err
-	}
-	for i, arg := range in {
-		if copiesBack(c.params[i], c.java.params[i]) {
-			if err := c.vm.fillSlice(t, arg, args[0].Ref(), true); err != nil {
-				return 0, err
-			}
-		}
-		args = args[c.java.params[i].Kind().Slots():]
-	}
-	return result, err
-}
-
-func errArgument(index int, err error) error { return fmt.Errorf("argument %d: %w", index+1, err) }
-
-// perform uses the member. A reference is saved.
-func (c *call) perform(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-	switch m := c.method; {
-	case m == nil:
-		return readField(t, c.field, args)
-	case m.Access().Has(vmiface.Static):
-		return invokeStatic(t, m, args...)
-	case m.Name() == constructor:
-		object, err := c.vm.classes.NewObject(t, c.class, m.Descriptor(), args...)
-		return object.Value(), err
-	default:
-		return invokeVirtual(t, m, args...)
-	}
-}
-
-var errNullReceiver = errors.New("the receiver is nil")
-
-func readField(t *vmiface.Thread, f *vmiface.Field, args []vmiface.Value) (vmiface.Value, error) {
-	holder := vmiface.Null
-	if f.Access().Has(vmiface.Static) {
-		if err := t.Initialize(f.Class()); err != nil {
-			return 0, err
-		}
-	} else if holder = args[0].Ref(); holder == vmiface.Null {
-		return 0, errNullReceiver
-	}
-	value := f.Get(holder)
-	if f.Kind() == vmiface.Reference {
-		return value, t.Save(value.Ref())
-	}
-	return value, nil
-}
-
-// invokeStatic initialises the method's class and calls it.
-func invokeStatic(t *vmiface.Thread, m *vmiface.Method, args ...vmiface.Value) (vmiface.Value, error) {
-	if err := t.Initialize(m.Class()); err != nil {
-		return 0, err
-	}
-	return t.Invoke(m, args...)
-}
-
-// invokeVirtual calls what the receiver has for an instance method.
-func invokeVirtual(t *vmiface.Thread, m *vmiface.Method, args ...vmiface.Value) (vmiface.Value, error) {
-	if args[0].Ref() == vmiface.Null {
-		return 0, errNullReceiver
-	}
-	if m.Access().Has(vmiface.Private) {
-		return t.Invoke(m, args...)
-	}
-	target := t.Runtime().ClassOf(args[0].Ref()).Select(m)
-	if target == nil {
-		return 0, t.Raise(vmiface.Fault{Kind: vmiface.AbstractMethod, Method: m})
-	}
-	return t.Invoke(target, args...)
-}
-
-// appendArg adds a value to a list of interpreter slots.
-func appendArg(slots []vmiface.Value, kind vmiface.Kind, value vmiface.Value) []vmiface.Value {
-	if kind.Slots() == 2 {
-		return append(slots, value, 0)
-	}
-	return append(slots, value)
 }

@@ -136,6 +136,17 @@ func TestStringsAndSlices(t *testing.T) {
 	})
 }
 
+func TestVariableArgumentsAndRunes(t *testing.T) {
+	v := newAPI(t)
+	assert.Equal(t, "7 a 2.5", must(bind[func(string, int, string, float64) (string, error)](t, v, "String.format")("%d %s %.1f", 7, "a", 2.5)))
+	assert.Equal(t, "%", must(bind[func(string) (string, error)](t, v, "String.format")("%%")))
+	assert.Equal(t, int64(1<<40+6), must(bind[func(int, int64, int) (int64, error)](t, v, "p.Api.sum")(1, 1<<40, 5)))
+
+	replace := bind[func(string, rune, rune) (string, error)](t, v, "String.replace")
+	assert.Equal(t, "cafe", must(replace("café", 'é', 'e')))
+	assert.EqualError(t, failure(replace("", '😀', 'e')), "argument 2: U+1F600 does not fit in a Java char")
+}
+
 func TestASliceThatContainsItself(t *testing.T) {
 	endless := []any{nil}
 	endless[0] = endless

@@ -183,16 +183,11 @@ func (impl *implementation) define(t *vmiface.Thread) (*vmiface.Class, error) {
 	if !impl.iface.Access().Has(vmiface.Public) {
 		name, in = impl.iface.Name()+"$Go", loader.Of(impl.iface).Loader
 	}
-	name += fmt.Sprint("$", impl.vm.implemented.Add(1))
-	b := classfile.NewBuilder(classfile.Final|classfile.Super|classfile.Synthetic, name, objectClass, impl.iface.Name())
+	b := impl.vm.newClass(name, impl.iface.Name())
 	for _, m := range impl.methods {
 		b.Method(classfile.Public|classfile.Native, m.method.Name(), m.method.Descriptor())
 	}
-	data, err := b.Bytes()
-	if err != nil {
-		return nil, err
-	}
-	class, err := in.Define(t, loader.Definition{Data: data, Origin: name})
+	class, err := define(t, in, b)
 	if err != nil {
 		return nil, err
 	}

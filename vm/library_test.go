@@ -24,6 +24,7 @@ func TestEmbeddingOnAJDK(t *testing.T) {
 			defer v.Close()
 			useCollections(t, v)
 			useCallbacks(t, v)
+			askForTheCaller(t, v)
 			cancelAndExit(t, v)
 		})
 	}
@@ -61,6 +62,14 @@ func useCallbacks(t *testing.T, v *vm.VM) {
 	thread := must(bind[func() (*vm.Object, error)](t, v, "java.lang.Thread.currentThread")())
 	loader := must(bind[func(*vm.Object) (*vm.Object, error)](t, v, "java.lang.Thread.getContextClassLoader")(thread))
 	assert.True(t, loader.Same(must(bind[func() (*vm.Object, error)](t, v, "java.lang.ClassLoader.getSystemClassLoader")())))
+}
+
+func askForTheCaller(t *testing.T, v *vm.VM) {
+	class := must(bind[func(string) (*vm.Object, error)](t, v, "Class.forName")("p.Api"))
+	method := must(bind[func(*vm.Object, string) (*vm.Object, error)](t, v, "Class.getMethod")(class, "threadId"))
+	assert.Positive(t, must(bind[func(*vm.Object, any) (int64, error)](t, v, "java.lang.reflect.Method.invoke")(method, nil)))
+	assert.NoError(t, bind[func(string) error](t, v, "java.util.logging.Logger.getLogger")("name"))
+	assert.Equal(t, "class p.Api\n", must(v.Eval(t.Context(), "Class.forName", "p.Api")))
 }
 
 func cancelAndExit(t *testing.T, v *vm.VM) {

@@ -11,14 +11,12 @@ import (
 	"os/exec"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/jitvm/jitvm/internal/testprog"
 	"github.com/jitvm/jitvm/vm"
-	"github.com/jitvm/jitvm/vmiface"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -112,10 +110,10 @@ func TestGoCollectsWhileCompiledCodeSpins(t *testing.T) {
 		v := newAPI(t, vm.WithMode(vm.Compiled))
 		ctx, cancel := context.WithCancel(t.Context())
 		outcome := spinning(ctx, t, v)
-		isLoop := func(c *vmiface.Code) bool { return c.Request().Method.Name() == "loop" }
-		for !slices.ContainsFunc(v.Runtime().InstalledCode(), isLoop) {
-			runtime.Gosched()
-		}
+		require.Eventually(t, func() bool {
+			m := must(v.Runtime().PreemptedMethod())
+			return m != nil && m.IsCompiled()
+		}, time.Minute, time.Millisecond)
 		runtime.GC()
 		runtime.GC()
 		cancel()

@@ -47,6 +47,9 @@ func (v *VM) eval(t *vmiface.Thread, m *vmiface.Method, args []string) (string, 
 	if err != nil {
 		return "", err
 	}
+	if m, err = v.fromApplication(t, m); err != nil {
+		return "", err
+	}
 	var slots []vmiface.Value
 	values, _ := parseArgs(m, args)
 	for i, arg := range values {

@@ -25,7 +25,9 @@ const (
 	unfit             = -1
 	supertypeDistance = 10
 	objectDistance    = 20
+	runeDistance      = 50 // from int32 to char
 	boxingDistance    = 100
+	gatheringDistance = 2000   // of variable arguments
 	hiddenDistance    = 10_000 // of a member that is not public
 )
 
@@ -118,6 +120,8 @@ func toPrimitive(value reflect.Value, kind vmiface.Kind) (vmiface.Value, error) 
 		return vmiface.FloatValue(float32(i)), nil
 	case kind == vmiface.Double:
 		return vmiface.DoubleValue(float64(i)), nil
+	case kind == vmiface.Char && (i < 0 || i > math.MaxUint16):
+		return 0, fmt.Errorf("%U does not fit in a Java char", i)
 	case i < math.MinInt32 || i > math.MaxInt32:
 		return 0, errRange(i)
 	}

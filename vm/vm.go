@@ -41,7 +41,7 @@ type VM struct {
 	scopes          atomic.Int32 // how many are open
 	attached        attachments
 	implementations sync.Map                  // from an implementationKey to its *implementation
-	implemented     atomic.Int32              // the number of classes defined for them
+	madeClasses     atomic.Int32              // by newClass
 	rethrown        atomic.Pointer[Exception] // the last that a callback returned
 	relieved        atomic.Int64              // the bytes allocated when relieveHeap last acted
 }

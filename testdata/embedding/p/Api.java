@@ -121,6 +121,12 @@ public class Api {
         return fill(buffer) + " " + Arrays.toString(buffer);
     }
 
+    public static long sum(int first, long... others) {
+        long sum = first;
+        for (long other : others) sum += other;
+        return sum;
+    }
+
     public static native void hook();
 
     /** Its initialiser calls Go. */
