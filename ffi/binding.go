@@ -55,6 +55,7 @@ func newBinding(t target, s *signature) (*binding, error) {
 	if len(b.pointers) > maxPointers {
 		return nil, fmt.Errorf("%d Go pointers in one call are more than %d", len(b.pointers), maxPointers)
 	}
+	intArgs := cursor.ints
 	cursor.startResults()
 	if s.result != nil {
 		place := cursor.place(s.result.goType)
@@ -74,7 +75,11 @@ func newBinding(t target, s *signature) (*binding, error) {
 	}
 	b.usesFloats = cursor.usedFloats
 	b.converts = b.conversions != nil || b.textResult != nil || s.error
-	if t.mode == Leaf && !b.converts {
+	switch {
+	case t.mode != Leaf || b.converts:
+	case intArgs <= shortArgs && cursor.ints <= 1 && !b.usesFloats:
+		b.entry = shortEntry
+	default:
 		b.entry = directEntry
 	}
 	var err error

@@ -11,7 +11,7 @@ import (
 	"github.com/jitvm/jitvm/internal/mem"
 )
 
-// A bound downcall is a Go closure whose code is one of the two entries in entry_*.s. Go calls it by its register
+// A bound downcall is a Go closure whose code is one of the entries in entry_*.s. Go calls it by its register
 // convention. The entry saves those registers in a block in its frame, has the call made from and into that block, and
 // loads them again.
 //
@@ -35,11 +35,14 @@ const (
 	maxPointers = 32
 )
 
-// entries returns the code of a closure that needs dispatch, the code of one that only needs its stub run as a leaf, and
-// the distance from a block to the stack arguments.
-func entries() (dispatching, direct mem.Addr, stackArguments int)
+// entries returns three codes for a closure, and the distance from a block to the stack arguments. The first has dispatch
+// make the call. The second runs the stub as a leaf. So does the third, but it saves only the first shortArgs integer
+// registers and loads only one.
+func entries() (dispatching, direct, short mem.Addr, stackArguments int)
 
-var dispatchingEntry, directEntry, blockStack = entries()
+const shortArgs = 4
+
+var dispatchingEntry, directEntry, shortEntry, blockStack = entries()
 
 // asFunc returns the binding as a function of the type that it was made for.
 func (b *binding) asFunc(t reflect.Type) reflect.Value {

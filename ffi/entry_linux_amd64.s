@@ -59,11 +59,27 @@ TEXT direct<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	CALL runtime·asmcgocall(SB)
 	LEAVE
 
+TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
+	NO_LOCAL_POINTERS
+	SAVE_INT(0, AX); SAVE_INT(1, BX); SAVE_INT(2, CX); SAVE_INT(3, DI)
+	MOVQ  binding_function(DX), AX
+	MOVQ  AX, (BLOCK+block_function)(SP)
+	MOVQ  binding_stub(DX), BX
+	MOVQ  BX, 0(SP)
+	LEAQ  BLOCK(SP), AX
+	MOVQ  AX, 8(SP)
+	CALL  runtime·asmcgocall(SB)
+	LOAD_INT(0, AX)
+	XORPS X15, X15
+	RET
+
 // Above the frame lie the frame pointer and the return address.
-TEXT ·entries(SB), NOSPLIT, $0-24
+TEXT ·entries(SB), NOSPLIT, $0-32
 	LEAQ dispatching<>(SB), AX
 	MOVQ AX, dispatching+0(FP)
 	LEAQ direct<>(SB), AX
 	MOVQ AX, direct+8(FP)
-	MOVQ $(FRAME+16-BLOCK), stackArguments+16(FP)
+	LEAQ short<>(SB), AX
+	MOVQ AX, short+16(FP)
+	MOVQ $(FRAME+16-BLOCK), stackArguments+24(FP)
 	RET

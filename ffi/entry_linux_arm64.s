@@ -53,12 +53,26 @@ TEXT direct<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	CALL runtime·asmcgocall(SB)
 	LEAVE
 
+TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
+	NO_LOCAL_POINTERS
+	SAVE_INT(0, R0, R1); SAVE_INT(2, R2, R3)
+	MOVD binding_function(R26), R0
+	MOVD R0, (BLOCK+block_function)(RSP)
+	ADD  $BLOCK, RSP, R0
+	MOVD binding_stub(R26), R1
+	STP  (R1, R0), 8(RSP)
+	CALL runtime·asmcgocall(SB)
+	MOVD (BLOCK+block_ints)(RSP), R0
+	RET
+
 // The assembler adds 16 bytes to the frame, and the caller's link register lies below its arguments.
-TEXT ·entries(SB), NOSPLIT, $0-24
+TEXT ·entries(SB), NOSPLIT, $0-32
 	MOVD $dispatching<>(SB), R0
 	MOVD R0, dispatching+0(FP)
 	MOVD $direct<>(SB), R0
 	MOVD R0, direct+8(FP)
+	MOVD $short<>(SB), R0
+	MOVD R0, short+16(FP)
 	MOVD $(FRAME+16+8-BLOCK), R0
-	MOVD R0, stackArguments+16(FP)
+	MOVD R0, stackArguments+24(FP)
 	RET

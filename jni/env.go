@@ -17,6 +17,9 @@ import (
 // blockWords has room for a function's address, an env, a class and the 255 slots of a Java method.
 const blockWords = 258
 
+// A blockHead is the start of a block.
+type blockHead = [blockClass + 1]uint64
+
 // A record is the C memory at which a JNIEnv pointer points.
 type record struct {
 	functions mem.Addr
@@ -40,7 +43,7 @@ type env struct {
 	outer   mem.Addr // the record that was current on this OS thread before
 	guest   *guest   // if C has attached the thread
 
-	loader     *loader.Loader // for FindClass, or nil for the system's
+	loading    *loader.Loader // the loader for which JNI_OnLoad is running
 	depth      int            // of calls of C
 	stackLimit mem.Addr       // of C's stack, once it is known
 	exception  *vmiface.Handle
@@ -93,6 +96,8 @@ func spareEnv() (e *env) {
 	return e
 }
 
+func (e *env) ownBlock() *blockHead { return (*blockHead)(e.block[:]) }
+
 func (e *env) addr() mem.Addr { return mem.Of(e.record) }
 
 func envAt(at mem.Addr) *env {
@@ -136,32 +141,38 @@ func (e *env) retire() {
 	envs.spare = append(envs.spare, e)
 }
 
-// callC runs a stub on the env's block, with the thread detached so that collections go on. A reference result is read
-// while its local reference still stands.
-func (e *env) callC(stub cabi.Stub, from *loader.Loader, reference bool) (result uint64, err error) {
-	if e.exception != nil { // C has called Java without clearing it
-		defer e.restoreException(e.exception)
-		e.exception, e.throwing = nil, false
+// callC runs a stub, with the thread detached so that collections go on. Most C functions never use their env, so all
+// that takes is put off until serve.
+func (e *env) callC(stub cabi.Stub, block *blockHead, kind vmiface.Kind) (result vmiface.Value, err error) {
+	if e.exception != nil {
+		return e.callCWhileThrowing(stub, block, kind)
 	}
-	outerLoader, outerScope := e.loader, e.beginCall()
-	e.loader = from
 	e.depth++
-	defer func() {
-		if e.fatal {
-			_, e.fatal = recover(), false
-		}
-		e.depth--
-		e.loader = outerLoader
-		e.endCall(outerScope)
-		if e.throwing || e.abort != nil {
-			result, err = 0, e.rethrow()
-		}
-	}()
-	e.t.Blocking(func() { stub.Call(cabi.Pointer(mem.Of(&e.block))) })
-	if result = e.block[0]; reference && !e.throwing {
-		result = uint64(deref(mem.Addr(result)))
+	defer e.leaveC(&err)
+	e.t.Blocking(func() { stub.Call(cabi.Pointer(mem.Of(block))) })
+	if kind == vmiface.Reference && !e.throwing {
+		return deref(mem.Addr(block[0])).Value(), nil
 	}
-	return result, nil
+	return narrow(kind, block[0]), nil
+}
+
+// callCWhileThrowing is for C that has called Java without clearing an exception.
+func (e *env) callCWhileThrowing(stub cabi.Stub, block *blockHead, kind vmiface.Kind) (vmiface.Value, error) {
+	defer e.restoreException(e.exception)
+	e.exception, e.throwing = nil, false
+	return e.callC(stub, block, kind)
+}
+
+func (e *env) leaveC(err *error) {
+	if e.depth--; e.scope.depth <= e.depth {
+		return
+	}
+	if e.fatal {
+		_, e.fatal = recover(), false
+	}
+	if e.closeScope(); e.throwing || e.abort != nil {
+		*err = e.rethrow()
+	}
 }
 
 func (e *env) rethrow() error {
@@ -185,6 +196,9 @@ func (e *env) serve(body func()) (ok bool) {
 		}
 	}
 	e.t.Unblock(func() {
+		if e.scope.depth < e.depth {
+			e.pushFrame()
+		}
 		mark := e.t.Mark()
 		err := try(body)
 		if ok = err == nil; !ok {

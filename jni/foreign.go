@@ -180,7 +180,7 @@ func (d *downcall) call(e *env, args []vmiface.Value) (vmiface.Value, error) {
 	errno, results := mem.Addr(e.block[d.errnoBuffer]), mem.Addr(e.block[d.returnBuffer])
 	if d.critical {
 		d.stub.CallLeaf(cabi.Pointer(mem.Of(&e.block)))
-	} else if _, err := e.callC(d.stub, nil, false); err != nil {
+	} else if _, err := e.callC(d.stub, e.ownBlock(), vmiface.Void); err != nil {
 		return 0, err
 	}
 	if d.returnBuffer != 0 {

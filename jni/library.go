@@ -103,19 +103,20 @@ func (b *bridge) load(t *vmiface.Thread, object vmiface.Ref, path string) {
 	}
 	version := int32(version11)
 	if onLoad := symbol(t, library, "JNI_OnLoad"); onLoad != 0 {
-		e := must(b.envOf(t))
-		e.block[blockFunction], e.block[blockEnv], e.block[blockClass] = uint64(onLoad), uint64(b.javaVM.addr(b)), 0
-		var from *loader.Loader
-		if class := b.get(object, "fromClass").Ref(); class != vmiface.Null {
-			from = loader.Of(b.rt.Mirrored(class)).Loader
-		}
-		version = int32(must(e.callC(process.onLoad, from, false)))
+		version = must(b.envOf(t)).runOnLoad(onLoad, loader.Of(b.rt.Mirrored(b.get(object, "fromClass").Ref())).Loader)
 	}
 	if !b.supports(version) {
 		refuse("unsupported JNI version 0x%X required by %s", uint32(version), path)
 	}
 	b.fieldNamed(object, "jniVersion").Set(t, object, vmiface.IntValue(version))
 	b.setHandle(t, object, library)
+}
+
+func (e *env) runOnLoad(function mem.Addr, from *loader.Loader) (version int32) {
+	defer func(outer *loader.Loader) { e.loading = outer }(e.loading)
+	e.loading = from
+	*e.ownBlock() = blockHead{uint64(function), uint64(e.javaVM.addr(e.bridge)), 0}
+	return must(e.callC(process.onLoad, e.ownBlock(), resultOfOnLoad)).Int()
 }
 
 // A JNI library keeps references and ids in its static variables, so it can serve only one VM.

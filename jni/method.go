@@ -26,12 +26,14 @@ const resultOfOnLoad = vmiface.Int
 // A method is a native method whose code is C's.
 type method struct {
 	*bridge
-	m        *vmiface.Method
-	function atomic.Uintptr // 0 until it is found or registered
-	stub     cabi.Stub
-	loader   *loader.Loader
-	class    mem.Addr // a jclass, for a static method
-	refs     []int    // the slots that hold references
+	m         *vmiface.Method
+	function  atomic.Uintptr // 0 until it is found or registered
+	stub      cabi.Stub
+	result    vmiface.Kind
+	class     mem.Addr     // a jclass, for a static method
+	firstSlot int          // the word of a block at which the arguments start
+	refs      []int        // the slots that hold references
+	calls     atomic.Int32 // up to hotCalls
 }
 
 // Bind is natives.Bridge's.
@@ -50,8 +52,9 @@ func (b *bridge) register(m *vmiface.Method, function mem.Addr) *method {
 	n := b.methods.Get(m.Index())
 	if n == nil {
 		static := m.Access().Has(vmiface.Static)
-		n = &method{bridge: b, m: m, loader: loader.Of(m.Class()).Loader, stub: must(nativeStub(m.Params(), m.Result(), static))}
+		n = &method{bridge: b, m: m, result: m.Result(), firstSlot: blockClass, stub: must(nativeStub(m.Params(), m.Result(), static))}
 		if static { // classes live for ever, and their mirrors stay in place
+			n.firstSlot++
 			n.class = mem.Addr(must(m.Class().Reserve(cabi.WordSize)))
 			*mem.At[vmiface.Ref](n.class) = m.Class().Mirror()
 		}
@@ -82,7 +85,7 @@ func nativeStub(params []vmiface.Kind, result vmiface.Kind, static bool) (cabi.S
 		word += kind.Slots()
 	}
 	if result != vmiface.Void {
-		call.Results = fieldOf(result, blockFunction)
+		call.Results = fieldOf(vmiface.Word, blockFunction) // a whole word, which is then quick to load
 	}
 	call.Layout = cabi.Arrange(cabi.Host, types, cType(result))
 	return call.Stub()
@@ -119,19 +122,15 @@ func narrow(kind vmiface.Kind, bits uint64) vmiface.Value {
 }
 
 func (n *method) call(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-	function := n.function.Load()
-	if function == 0 {
-		return n.callUnregistered(t, args)
+	if n.calls.Load() < hotCalls && n.calls.Add(1) == hotCalls {
+		n.installStub()
 	}
-	e, err := n.envOf(t)
+	e, function, err := n.prepare(t)
 	if err != nil {
 		return 0, err
 	}
-	e.block[blockFunction], e.block[blockEnv], e.block[blockClass] = uint64(function), uint64(e.addr()), uint64(n.class)
-	slots := e.block[blockClass:]
-	if n.class != 0 {
-		slots = slots[1:]
-	}
+	*e.ownBlock() = blockHead{uint64(function), uint64(e.addr()), uint64(n.class)}
+	slots := e.block[n.firstSlot:]
 	for i, arg := range args {
 		slots[i] = uint64(arg)
 	}
@@ -140,20 +139,22 @@ func (n *method) call(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, e
 			slots[i] = uint64(mem.Of(&args[i]))
 		}
 	}
-	result, err := e.callC(n.stub, n.loader, n.m.Result() == vmiface.Reference)
-	return narrow(n.m.Result(), result), err
+	return e.callC(n.stub, e.ownBlock(), n.result)
 }
 
-func (n *method) callUnregistered(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-	var function mem.Addr
-	if err := try(func() { function = n.find(t, n.m) }); err != nil {
-		return 0, err
+// prepare returns the thread's env and the method's function, which it looks for again after UnregisterNatives.
+func (n *method) prepare(t *vmiface.Thread) (e *env, function uintptr, err error) {
+	if function = n.function.Load(); function == 0 {
+		if err := try(func() { function = uintptr(n.find(t, n.m)) }); err != nil {
+			return nil, 0, err
+		}
+		if function == 0 {
+			return nil, 0, n.Classes.Unsatisfied(t, n.m)
+		}
+		n.function.CompareAndSwap(0, function)
 	}
-	if function == 0 {
-		return 0, n.Classes.Unsatisfied(t, n.m)
-	}
-	n.function.CompareAndSwap(0, uintptr(function))
-	return n.call(t, args)
+	e, err = n.envOf(t)
+	return e, function, err
 }
 
 // find asks the class's loader for the method's function, by its short name and then by its long one.
@@ -162,6 +163,7 @@ func (b *bridge) find(t *vmiface.Thread, m *vmiface.Method) mem.Addr {
 	if from.IsBoot() {
 		return 0
 	}
+	defer t.Release(t.Mark())
 	findNative := methodNamed(must(b.Classes.Class(t, "java/lang/ClassLoader")), "findNative")
 	text := func(s string) vmiface.Value { return must(b.Classes.NewString(t, s)).Value() }
 	short := "Java_" + mangle(m.Class().Name()) + "_" + mangle(m.Name())

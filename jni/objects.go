@@ -4,6 +4,7 @@ package jni
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -24,19 +25,23 @@ func (c call) defineClass() vmiface.Ref {
 }
 
 func (c call) findClass() vmiface.Ref {
-	name, from := text(c.pointer(1)), c.loader
-	if from == nil {
-		from = c.SystemLoader()
-	}
+	name := text(c.pointer(1))
 	if inner, ok := strings.CutSuffix(name, ";"); ok && strings.HasPrefix(inner, "L") { // HotSpot takes a descriptor too
 		name = inner[1:]
 	}
 	if strings.Contains(name, ".") {
 		c.throw("NoClassDefFoundError", "%s", name)
 	}
-	class := must(from.Load(c.t, name))
+	class := must(c.callersLoader().Load(c.t, name))
 	check(c.t.Initialize(class))
 	return class.Mirror()
+}
+
+func (c call) callersLoader() *loader.Loader {
+	if m := c.t.Position().Method; m != nil && !loader.Of(m.Class()).Loader.IsBoot() {
+		return loader.Of(m.Class()).Loader
+	}
+	return cmp.Or(c.loading, c.SystemLoader())
 }
 
 func (c call) getSuperclass() vmiface.Ref {
@@ -109,7 +114,9 @@ func (c call) pushLocalFrame() {
 
 func (c call) popLocalFrame() vmiface.Ref {
 	result := deref(c.pointer(1))
-	c.popFrame()
+	if c.hasPushedFrame() {
+		c.popFrame()
+	}
 	return result
 }
 

@@ -39,42 +39,40 @@ func deref(ref mem.Addr) vmiface.Ref {
 	return object
 }
 
-// locals are a thread's frames of local references.
+// locals are a thread's frames of local references: one for each call of C that has used its env, and those of
+// PushLocalFrame.
 type locals struct {
-	scope
-	pushed []scope    // the frames that PushLocalFrame has covered
-	holes  []mem.Addr // deleted references, to be used again
+	scope   scope
+	covered []scope
+	holes   []mem.Addr // deleted references, to be used again
 }
 
-// A scope says where the innermost frame starts: in the saved-reference stack, in holes and, for the call of C that it
-// is part of, in pushed.
+// A scope says where a frame starts, in the saved-reference stack and in holes, and which call of C it belongs to.
 type scope struct {
-	mark                   vmiface.Mark
-	firstHole, firstPushed int
-}
-
-func (e *env) beginCall() (outer scope) {
-	outer, e.scope = e.scope, scope{e.t.Mark(), len(e.holes), len(e.pushed)}
-	return outer
-}
-
-// endCall leaves the references themselves to the native method's frame.
-func (e *env) endCall(outer scope) {
-	if len(e.pushed) > e.firstPushed {
-		e.scope, e.pushed = e.pushed[e.firstPushed], e.pushed[:e.firstPushed]
-	}
-	e.holes, e.scope = e.holes[:e.firstHole], outer
+	mark             vmiface.Mark
+	firstHole, depth int
 }
 
 func (e *env) pushFrame() {
-	e.pushed = append(e.pushed, e.scope)
-	e.mark, e.firstHole = e.t.Mark(), len(e.holes)
+	e.covered = append(e.covered, e.scope)
+	e.scope = scope{e.t.Mark(), len(e.holes), e.depth}
 }
 
 func (e *env) popFrame() {
-	if n := len(e.pushed); n > e.firstPushed {
-		e.t.Release(e.mark)
-		e.holes, e.scope, e.pushed = e.holes[:e.firstHole], e.pushed[n-1], e.pushed[:n-1]
+	last := len(e.covered) - 1
+	e.t.Release(e.scope.mark)
+	e.holes, e.scope, e.covered = e.holes[:e.scope.firstHole], e.covered[last], e.covered[:last]
+}
+
+// hasPushedFrame reports whether the innermost frame is one of PushLocalFrame's.
+func (e *env) hasPushedFrame() bool {
+	return len(e.covered) > 0 && e.covered[len(e.covered)-1].depth == e.depth
+}
+
+// closeScope pops the frames of a call that has returned.
+func (e *env) closeScope() {
+	for e.scope.depth > e.depth {
+		e.popFrame()
 	}
 }
 
@@ -85,7 +83,7 @@ func (e *env) savedAt(mark vmiface.Mark) mem.Addr {
 func (e *env) newLocal(object vmiface.Ref) (ref mem.Addr) {
 	switch n := len(e.holes); {
 	case object == vmiface.Null:
-	case n > e.firstHole:
+	case n > e.scope.firstHole:
 		ref, e.holes = e.holes[n-1], e.holes[:n-1]
 		*mem.At[vmiface.Ref](ref) = object
 	default:
@@ -100,7 +98,7 @@ func (e *env) deleteLocal(ref mem.Addr) {
 	if ref < e.savedAt(0) || ref >= e.savedAt(e.t.Mark()) || deref(ref) == vmiface.Null {
 		return
 	}
-	if *mem.At[vmiface.Ref](ref) = vmiface.Null; ref >= e.savedAt(e.mark) {
+	if *mem.At[vmiface.Ref](ref) = vmiface.Null; ref >= e.savedAt(e.scope.mark) {
 		e.holes = append(e.holes, ref)
 	}
 }

@@ -258,6 +258,15 @@ func controlChecks() map[routine.ID]routineCheck {
 			s.EqualValues(42, s.eval(func(e *Emitter) { e.CallMethod(s.helper, nil) }, 41))
 			s.NotEqual(s.rt.Routine(id), s.helper.CodeAddress())
 		},
+		routine.CallForeign: func(s *scene, id routine.ID) {
+			_, err := s.invoke(s.caller(id))
+			s.ErrorContains(err, "ServeForeign")
+			s.rt.ServeForeign(func(_ *Thread, frame Addr) (Value, error) { return *At[Value](Ref(frame), 0) + 1, nil })
+			s.EqualValues(42, s.eval(func(e *Emitter) {
+				e.Store(asm.U64, asm.At(asm.SP, 0), asm.R0)
+				e.CallRoutine(id, nil)
+			}, 41))
+		},
 
 		routine.Deoptimize: func(s *scene, id routine.ID) {
 			s.resume = func(_ *Thread, base *Frame, _ Resumption) (Value, error) { return base.Slots()[0] + 1, nil }

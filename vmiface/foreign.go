@@ -1,10 +1,13 @@
 package vmiface
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/layout"
+	"github.com/jitvm/jitvm/stubs"
+	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 // A Companion is what a bridge to foreign code keeps with a thread for the length of one Run.
@@ -24,6 +27,26 @@ func (t *Thread) Companion() Companion { return t.companion }
 
 // SetCompanion gives this Run its companion.
 func (t *Thread) SetCompanion(c Companion) { t.companion = c }
+
+// A ForeignCall serves routine.CallForeign. frame is the stack pointer of the code that called the routine, which
+// returns the result in both R0 and F0. It releases what it saves.
+type ForeignCall func(t *Thread, frame Addr) (Value, error)
+
+// ServeForeign sets the runtime's ForeignCall. C that may block or call back has to be called from Go, on the system
+// stack, so that is how a stub of Method.RegisterNativeStub reaches it.
+func (rt *Runtime) ServeForeign(serve ForeignCall) { rt.foreign.Store(&serve) }
+
+func (t *Thread) callForeign(routine.ID) stubs.Resumption {
+	serve := t.rt.foreign.Load()
+	if serve == nil {
+		return t.unwind(errors.New("routine CallForeign was called before Runtime.ServeForeign"))
+	}
+	result, err := (*serve)(t, t.context.SP())
+	if err != nil {
+		return t.unwind(err)
+	}
+	return stubs.Resumption{Result: uint64(result)}
+}
 
 // EnterLoose is Enter for foreign code, which may hold a monitor across calls: no frame owns the entry, and only
 // ExitLoose or the end of Run releases it.

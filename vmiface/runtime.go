@@ -75,6 +75,7 @@ type Runtime struct {
 	links    linkTable
 	printing sync.Mutex
 	events   eventStream
+	foreign  atomic.Pointer[ForeignCall]
 }
 
 // New returns a runtime for a host.

@@ -158,5 +158,5 @@ func (m *machine) runUntil(ctx context.Context, body func(context.Context, *vm.V
 	if m.stats {
 		defer func() { printStats(os.Stderr, v.Stats()) }()
 	}
-	return body(ctx, v)
+	return untilExit(v, func() error { return body(ctx, v) })
 }

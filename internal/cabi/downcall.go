@@ -81,20 +81,20 @@ func (e *emitter) emit() {
 	}
 	e.Assembler.Call(asm.At(e.block, 0))
 
-	if !c.Result.Indirect {
+	results := c.Results
+	if !mayMove && len(results) == 1 && results[0].Size == WordSize && len(c.Result.Pieces) == 1 && !c.Result.Indirect {
+		e.storeResult(c.Result.Pieces[0], asm.At(e.block, results[0].Block))
+		results = nil
+	} else if !c.Result.Indirect {
 		for _, p := range c.Result.Pieces {
-			if to := asm.At(asm.SP, result+p.Offset); p.Class == FloatReg {
-				e.FStore(width(p.Size), to, asm.F0+asm.FReg(p.Index))
-			} else {
-				e.Store(asm.U64, to, e.Results[p.Index])
-			}
+			e.storeResult(p, asm.At(asm.SP, result+p.Offset))
 		}
 	}
 	if mayMove {
 		e.callC(topOfStack())
 		e.Sub(asm.W64, e.block, asm.R0, e.depth)
 	}
-	for _, f := range c.Results {
+	for _, f := range results {
 		e.copy(e.block, f.Block, asm.SP, result+f.Offset, f.Size)
 	}
 	if c.Errno != 0 {
@@ -103,6 +103,14 @@ func (e *emitter) emit() {
 	}
 	e.Leave(frame)
 	e.Ret()
+}
+
+func (e *emitter) storeResult(p Piece, to asm.Mem) {
+	if p.Class == FloatReg {
+		e.FStore(width(p.Size), to, asm.F0+asm.FReg(p.Index))
+	} else {
+		e.Store(asm.U64, to, e.Results[p.Index])
+	}
 }
 
 func (l *Layout) homes() (params []int, result, frameSize int) {

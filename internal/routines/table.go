@@ -117,4 +117,5 @@ var bodies = [routine.Count]body{
 	routine.Deoptimize:         (*emitter).toGo,
 	routine.DeoptimizeOnReturn: (*emitter).deoptimizeOnReturn,
 	routine.CallUnlinked:       (*emitter).callUnlinked,
+	routine.CallForeign:        (*emitter).toGo,
 }

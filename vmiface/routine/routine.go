@@ -133,6 +133,7 @@ const (
 	Deoptimize
 	DeoptimizeOnReturn
 	CallUnlinked
+	CallForeign
 
 	// Count is the number of routines.
 	Count

@@ -209,4 +209,6 @@ var specs = [Count]Spec{
 		"Where the runtime sends the return into an invalidated frame. Code does not call it."),
 	CallUnlinked: row("CallUnlinked", "", ":W", "", throws|collects,
 		"Stands in for the reverse stub of a method that has none yet."),
+	CallForeign: row("CallForeign", "", ":W", "", throws|collects,
+		"Gives the function of Runtime.ServeForeign the calling frame, so that a native stub can have Go call C."),
 }

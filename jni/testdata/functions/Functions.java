@@ -90,6 +90,11 @@ public class Functions {
         return Arrays.asList(a, b, c, d, (int) e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t).toString();
     }
 
+    static native String mirror(byte a, float b, short c, double d, char e, float f, int g, double h, long i, float j, boolean k,
+        double l, Object m, float n, Object o, double p, byte q, float r, int s, double t);
+
+    native float half(float x);
+    static native Object afterwards(Object argument, Runnable action);
     static native boolean asBoolean(int bits);
     static native byte asByte(int bits);
     static native char asChar(int bits);
@@ -152,6 +157,30 @@ public class Functions {
         exceptions();
         lifetimes();
         threads();
+        hot();
+    }
+
+    // Methods that are called often get stubs of their own.
+    static void hot() {
+        java.util.Set<String> seen = new java.util.TreeSet<>();
+        for (int i = 0; i < 700; i++) {
+            seen.add(mirror((byte) -1, 2.5f, (short) -3, 4.5, '\uffff', 6.5f, -7, 8.5, Long.MIN_VALUE, 10.5f, true, 12.5, new StringBuilder("m"), 14.5f,
+                null, 16.5, (byte) -17, 18.5f, 19, 20.5) + asByte(0x1ff) + asBoolean(0x100) + new Functions().half(3) + registered());
+            try {
+                raise(Error.class, "hot", null);
+            } catch (Error e) {
+                seen.add(e + " " + e.getStackTrace()[0] + " " + e.getStackTrace()[1].getMethodName() + " " + find("Functions$Base"));
+            }
+        }
+        seen.forEach(Functions::show);
+        attempt("hot argument", () -> {
+            Object last = null;
+            for (int i = 0; i <= 600; i++) last = afterwards(new StringBuilder("kept"), i == 600 ? System::gc : () -> {});
+            return last;
+        });
+        unregister();
+        attempt("hot and unregistered", () -> registered());
+        show("hot and found again " + asByte(1));
     }
 
     static void binding() {

@@ -98,6 +98,14 @@ NATIVE(jstring, spread, jbyte a, jfloat b, jshort c, jdouble d, jchar e, jfloat 
 	return J(CallStaticObjectMethod, self, gather, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t);
 }
 
+NATIVE(jstring, mirror, jbyte a, jfloat b, jshort c, jdouble d, jchar e, jfloat f, jint g, jdouble h, jlong i, jfloat j, jboolean k,
+		jdouble l, jobject m, jfloat n, jobject o, jdouble p, jbyte q, jfloat r, jint s, jdouble t) {
+	jmethodID gather = J(GetStaticMethodID, self, "gather", "(BFSDCFIDJFZD" OBJECT "F" OBJECT "DBFID)" STRING);
+	return o ? NULL : J(CallStaticObjectMethod, self, gather, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t);
+}
+
+NATIVE(jfloat, half, jfloat x) { return J(IsInstanceOf, self, functions) ? x / 2 : 0; }
+
 #define NINE_CALLS(Name, wrap, m, sm, x, v) \
 	wrap(J(Call##Name##Method, o, m, x)), wrap(virtual##Name(env, o, m, x)), wrap(J(Call##Name##MethodA, o, m, &v)), \
 	wrap(J(CallNonvirtual##Name##Method, o, base, m, x)), wrap(exact##Name(env, o, m, x)), wrap(J(CallNonvirtual##Name##MethodA, o, base, m, &v)), \
@@ -263,6 +271,14 @@ NATIVE(jobject, callOn, jobject o, jclass declaring, jstring name) {
 }
 
 static void run(JNIEnv *env, jobject action) { J(CallVoidMethod, action, J(GetMethodID, J(FindClass, "java/lang/Runnable"), "run", "()V")); }
+
+NATIVE(jobject, afterwards, jobject argument, jobject action) {
+	jweak weak = J(NewWeakGlobalRef, argument);
+	run(env, action);
+	jobject result = J(NewLocalRef, weak);
+	J(DeleteWeakGlobalRef, weak);
+	return result;
+}
 
 NATIVE(jthrowable, catchFrom, jobject action) {
 	run(env, action);
