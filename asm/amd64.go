@@ -13,11 +13,11 @@ import (
 type amd64Target struct{ *buffer }
 
 // amd64Features lists the extensions beyond x86-64-v2 that may be used.
-type amd64Features struct{ avx, avx2, bmi1, bmi2, lzcnt bool }
+type amd64Features struct{ avx, avx2, fma, bmi1, bmi2, lzcnt bool }
 
 func hostFeatures() amd64Features {
 	x := &cpu.X86
-	return amd64Features{avx: x.HasAVX, avx2: x.HasAVX2, bmi1: x.HasBMI1, bmi2: x.HasBMI2, lzcnt: x.HasLZCNT}
+	return amd64Features{avx: x.HasAVX, avx2: x.HasAVX2, fma: x.HasFMA && x.HasAVX, bmi1: x.HasBMI1, bmi2: x.HasBMI2, lzcnt: x.HasLZCNT}
 }
 
 const amd64FloatScratch = F15

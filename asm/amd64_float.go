@@ -17,7 +17,9 @@ var (
 	sseMoveVector = sseOp{x86.AMOVUPS, x86.AVMOVUPS}
 	sseXor        = sseOp{x86.AXORPS, x86.AVXORPS}
 	sseAnd        = sseOp{x86.AANDPS, x86.AVANDPS}
+	sseOr         = sseOp{x86.AORPS, x86.AVORPS}
 
+	sseMin        = sseByWidth{{x86.AMINSS, x86.AVMINSS}, {x86.AMINSD, x86.AVMINSD}}
 	sseMoveScalar = sseByWidth{{x86.AMOVSS, x86.AVMOVSS}, {x86.AMOVSD, x86.AVMOVSD}}
 	sseMoveBits   = sseByWidth{{x86.AMOVL, x86.AVMOVD}, {x86.AMOVQ, x86.AVMOVQ}}
 	sseCompare    = sseByWidth{{x86.AUCOMISS, x86.AVUCOMISS}, {x86.AUCOMISD, x86.AVUCOMISD}}
@@ -124,6 +126,26 @@ func (t amd64Target) floatBinary(op floatBinaryOp, w Width, dst, a FReg, b opera
 		b.freg = amd64FloatScratch
 	}
 	t.sse3(sseBinary[op][w], dst, a, t.freg(b.freg))
+}
+
+// floatMin asks both ways round, since the processor answers with its second operand for NaNs and zeros.
+func (t amd64Target) floatMin(w Width, dst, a, b FReg) {
+	if dst == b {
+		a, b = b, a
+	}
+	t.sse3(sseMin[w], amd64FloatScratch, b, t.freg(a))
+	t.sse3(sseMin[w], dst, a, t.freg(b))
+	t.sse3(sseOr, dst, dst, t.freg(amd64FloatScratch))
+}
+
+func (t amd64Target) floatMulAdd(w Width, dst, a, b, c FReg) {
+	sum := dst
+	if dst != c && (dst == a || dst == b) {
+		sum = amd64FloatScratch
+	}
+	t.floatMove(sum, c)
+	t.op3(byWidth{x86.AVFMADD231SS, x86.AVFMADD231SD}[w], t.freg(b), t.freg(a), t.freg(sum))
+	t.floatMove(dst, sum)
 }
 
 // floatUnary takes the unused part of dst from src, so that it need not wait for the old dst.

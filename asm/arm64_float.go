@@ -82,6 +82,15 @@ func (t arm64Target) floatBinary(op floatBinaryOp, w Width, dst, a FReg, b opera
 	t.emit(arm64FloatBinary[op][w], t.freg(b.freg), t.freg(dst)).Reg = t.freg(a).reg
 }
 
+func (t arm64Target) floatMin(w Width, dst, a, b FReg) {
+	t.emit(byWidth{arm64.AFMINS, arm64.AFMIND}[w], t.freg(b), t.freg(dst)).Reg = t.freg(a).reg
+}
+
+func (t arm64Target) floatMulAdd(w Width, dst, a, b, c FReg) {
+	const fmadd = 0x1f000000
+	t.neon(fmadd|uint32(w)<<22|uint32(c)<<10, dst, uint32(a), uint32(b))
+}
+
 func (t arm64Target) floatUnary(op floatUnaryOp, w Width, dst, src FReg) {
 	t.emit(arm64FloatUnary[op][w], t.freg(src), t.freg(dst))
 }

@@ -31,7 +31,7 @@
 //
 // # Processors
 //
-// The code needs x86-64-v2 or ARMv8.0. It also uses AVX, AVX2, BMI1, BMI2 and LZCNT if the host has them,
+// The code needs x86-64-v2 or ARMv8.0. It also uses AVX, AVX2, FMA, BMI1, BMI2 and LZCNT if the host has them,
 // so amd64 code is not meant to be carried to another machine.
 //
 // Instructions are encoded by github.com/twitchyliquid64/golang-asm. Its initializer ends the process

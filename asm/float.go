@@ -48,6 +48,27 @@ func (a *Assembler) FDiv(w Width, dst, x FReg, y FOperand) {
 	a.floatBinary("FDiv", opFDiv, w, dst, x, y)
 }
 
+// FMin sets dst to the lesser of x and y, where -0 is less than 0. It is NaN if either is.
+func (a *Assembler) FMin(w Width, dst, x, y FReg) {
+	if a.check("FMin").width(w).fregs(dst, x, y).ok() {
+		a.target.floatMin(w, dst, x, y)
+	}
+}
+
+// HasFMulAdd reports whether Assembler.FMulAdd exists: on arm64, and on an amd64 host with FMA.
+func (a Arch) HasFMulAdd() bool { return a == ARM64 || a == AMD64 && hostFeatures().fma }
+
+// FMulAdd sets dst to x * y + z, rounded once.
+func (a *Assembler) FMulAdd(w Width, dst, x, y, z FReg) {
+	c := a.check("FMulAdd").width(w).fregs(dst, x, y, z)
+	if !a.arch.HasFMulAdd() {
+		c.failf("the processor has no FMA")
+	}
+	if c.ok() {
+		a.target.floatMulAdd(w, dst, x, y, z)
+	}
+}
+
 func (a *Assembler) floatBinary(name string, op floatBinaryOp, w Width, dst, x FReg, y FOperand) {
 	c := a.check(name).width(w).fregs(dst, x)
 	if b := c.floatOperand(y); c.ok() {

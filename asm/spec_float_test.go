@@ -90,6 +90,21 @@ var floatSpecs = map[string]spec{
 	"FSub": floatBinarySpec((*Assembler).FSub, func(x, y float64) float64 { return x - y }),
 	"FMul": floatBinarySpec((*Assembler).FMul, func(x, y float64) float64 { return x * y }),
 	"FDiv": floatBinarySpec((*Assembler).FDiv, func(x, y float64) float64 { return x / y }),
+	"FMin": func(c *trial, a *Assembler) func(*machine) {
+		dst, x, y := c.floatResult(c.w, true), c.floatSource(), c.floatSource()
+		a.FMin(c.w, dst, x, y)
+		return func(m *machine) { m.FRegs[dst][0] = fromFloat(c.w, min(m.float(c.w, x), m.float(c.w, y))) }
+	},
+	"FMulAdd": func(c *trial, a *Assembler) func(*machine) {
+		if !a.Arch().HasFMulAdd() {
+			return floatUnarySpec((*Assembler).FAbs, math.Abs)(c, a)
+		}
+		dst, x, y, z := c.floatResult(c.w, true), c.floatSource(), c.floatSource(), c.floatSource()
+		a.FMulAdd(c.w, dst, x, y, z)
+		return func(m *machine) {
+			m.FRegs[dst][0] = fromFloat(c.w, fused(c.w, m.float(c.w, x), m.float(c.w, y), m.float(c.w, z)))
+		}
+	},
 
 	"FNeg":   signSpec((*Assembler).FNeg, func(bits, sign uint64) uint64 { return bits ^ sign }),
 	"FAbs":   signSpec((*Assembler).FAbs, func(bits, sign uint64) uint64 { return bits &^ sign }),
@@ -187,4 +202,14 @@ var floatSpecs = map[string]spec{
 			}
 		}
 	},
+}
+
+// fused returns x * y + z so that it is rounded only once on its way to a width.
+func fused(w Width, x, y, z float64) float64 {
+	sum := math.FMA(x, y, z)
+	if w == W64 || sum == 0 || math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return sum
+	}
+	single, _ := new(big.Float).SetPrec(1000).Add(big.NewFloat(x*y), big.NewFloat(z)).Float32()
+	return float64(single)
 }

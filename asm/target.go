@@ -47,6 +47,8 @@ type target interface {
 	floatStore(w Width, m Mem, src FReg)
 	floatConst(w Width, dst FReg, bits uint64)
 	floatBinary(op floatBinaryOp, w Width, dst, a FReg, b operand)
+	floatMin(w Width, dst, a, b FReg)
+	floatMulAdd(w Width, dst, a, b, c FReg)
 	floatUnary(op floatUnaryOp, w Width, dst, src FReg)
 	floatBranch(w Width, c FCond, a, b FReg, l Label)
 	floatToBits(w Width, dst Reg, src FReg)

@@ -39,6 +39,10 @@ func (g *generator) compute(s *regalloc.Step) {
 		g.move(regalloc.Move{Value: s.Args[0], To: dst, From: x})
 	case op == ssa.Narrow:
 		g.Extend(memoryType(s.Value), dst.Reg(), x.Reg())
+	case op == ssa.Min:
+		g.FMin(w, dst.FReg(), x.FReg(), s.In[1].FReg())
+	case op == ssa.MulAdd:
+		g.FMulAdd(w, dst.FReg(), x.FReg(), s.In[1].FReg(), s.In[2].FReg())
 	case op == ssa.Compare:
 		g.compare(s)
 	case op == ssa.Set, op == ssa.Select:

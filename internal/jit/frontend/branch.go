@@ -66,7 +66,7 @@ func (b *builder) check(cond ssa.Cond, x, y *ssa.Value, thrower routine.ID, args
 		return
 	}
 	ok, failed := b.split(cond, x, y, 1-rare)
-	if b.follow(failed) {
+	if b.follow(failed) && !b.catchUnseen(thrower) {
 		b.raise(thrower, args...)
 	}
 	b.resume(ok)

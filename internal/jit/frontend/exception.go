@@ -1,7 +1,11 @@
 package frontend
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 	"github.com/jitvm/jitvm/vmiface"
 	"github.com/jitvm/jitvm/vmiface/routine"
@@ -45,6 +49,49 @@ func (b *builder) raise(id routine.ID, args ...*ssa.Value) {
 	v.State = b.scope.state(b.frame, b.in.PC, b.scope.MaxLocals())
 	b.call(v)
 	b.unreachable()
+}
+
+// thrownBy has, for the routines of checks, the class that each throws and its superclasses below RuntimeException.
+var thrownBy = map[routine.ID][]string{
+	routine.ThrowNullPointer: {"NullPointerException"}, routine.ThrowArithmetic: {"ArithmeticException"},
+	routine.ThrowClassCast:  {"ClassCastException"},
+	routine.ThrowArrayIndex: {"ArrayIndexOutOfBoundsException", "IndexOutOfBoundsException"},
+}
+
+// catchUnseen goes straight to the handler of a failed check if that is in the same method and never looks at the
+// exception, and reports whether it did.
+func (b *builder) catchUnseen(thrower routine.ID) bool {
+	s, names := b.scope, thrownBy[thrower]
+	for _, h := range s.Handlers() {
+		if names == nil || b.in.PC < h.Start || b.in.PC >= h.End {
+			continue
+		}
+		if h.CatchType != 0 {
+			link, ok := s.Class().Pool().Resolved(h.CatchType)
+			if !ok {
+				return false
+			}
+			name, inLang := strings.CutPrefix(link.Class.Name(), "java/lang/")
+			general := name == "RuntimeException" || name == "Exception" || name == "Throwable"
+			if !inLang || link.Class.Loader() != 0 || !general && !slices.Contains(names, name) {
+				continue
+			}
+		}
+		first := &s.instrs[s.blockAt[h.Target].first]
+		if first.Op != bytecode.Pop && (first.Op != bytecode.Astore || s.live.At(first.Next).Has(first.Index)) {
+			return false
+		}
+		s.catch(b.leave(), b.frame, h, b.Object(vmiface.Null))
+		return true
+	}
+	return false
+}
+
+// catch leads a path to a handler, with the locals of a frame.
+func (s *scope) catch(p path, f *frame, h vmiface.Handler, exception *ssa.Value) {
+	p.frame = f.clone(s.arena)
+	p.frame.slots[s.MaxLocals()], p.frame.top = exception, s.MaxLocals()+1
+	s.jump(p, h.Target)
 }
 
 func (b *builder) unreachable() { b.leave().block.Finish(b.NewValue(ssa.Unreachable, ssa.Void)) }
@@ -92,9 +139,7 @@ func (b *builder) dispatch(exception *ssa.Value) {
 				}
 				caught, missed = b.split(ssa.Subtype, b.classOf(exception), b.ClassID(link.Class), 0.5)
 			}
-			caught.frame = f.clone(s.arena)
-			caught.frame.slots[s.MaxLocals()], caught.frame.top = exception, s.MaxLocals()+1
-			if s.jump(caught, h.Target); !b.follow(missed) {
+			if s.catch(caught, f, h, exception); !b.follow(missed) {
 				return
 			}
 		}

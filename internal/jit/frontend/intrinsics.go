@@ -65,11 +65,7 @@ func (b *builder) math(name string, args []*ssa.Value) *ssa.Value {
 	}
 	x := args[0]
 	if x.Type.IsFloat() {
-		op, ok := map[string]ssa.Op{"sqrt": ssa.Sqrt, "abs": ssa.Abs, "floor": ssa.Floor, "ceil": ssa.Ceil, "rint": ssa.Rint}[name]
-		if !ok {
-			return nil
-		}
-		return b.block.Op(op, x.Type, x)
+		return b.floatMath(name, args)
 	}
 	switch name {
 	case "abs":
@@ -80,6 +76,22 @@ func (b *builder) math(name string, args []*ssa.Value) *ssa.Value {
 		return b.block.Select(ssa.Gt, x, args[1], x, args[1])
 	case "multiplyHigh":
 		return b.block.Op(ssa.MulHigh, ssa.Long, args...)
+	}
+	return nil
+}
+
+var floatOps = map[string]ssa.Op{"sqrt": ssa.Sqrt, "abs": ssa.Abs, "floor": ssa.Floor, "ceil": ssa.Ceil, "rint": ssa.Rint, "min": ssa.Min}
+
+func (b *builder) floatMath(name string, args []*ssa.Value) *ssa.Value {
+	t := args[0].Type
+	negated := func(x *ssa.Value) *ssa.Value { return b.block.Op(ssa.Neg, t, x) }
+	switch op, plain := floatOps[name]; {
+	case plain:
+		return b.block.Op(op, t, args...)
+	case name == "max":
+		return negated(b.block.Op(ssa.Min, t, negated(args[0]), negated(args[1])))
+	case name == "fma" && b.Request.Arch.HasFMulAdd():
+		return b.block.Op(ssa.MulAdd, t, args...)
 	}
 	return nil
 }

@@ -19,6 +19,10 @@ func (b *Block) fold(v *Value) *Value {
 		return b.foldBinary(v)
 	case op == Neg && !v.Type.IsFloat() && v.Args[0].Op == Const:
 		return f.Const(v.Type, -v.Args[0].Aux)
+	case op == Neg && v.Args[0].Op == Const:
+		return f.Const(v.Type, v.Args[0].Aux^1<<(v.Type.Bits()-1))
+	case op == Neg && v.Args[0].Op == Neg:
+		return v.Args[0].Args[0].Resolved()
 	case op == Convert, op == Bitcast, op == ZeroExtend, op == Narrow:
 		return b.foldConversion(v)
 	case op == Length && v.Args[0].Op == NewArray:
