@@ -17,7 +17,8 @@ const (
 )
 
 // The classes of a program besides its chief one, by the ends of their names. Base implements Face, and the others
-// extend it. Nothing loads Sub or Late before its make is called, and Late's is called only after the warm-up.
+// extend it. The chief class has a method named after each of those that makes an instance, so that linking a caller
+// loads neither. Late's is called only after the warm-up.
 const faceClass, baseClass, subClass, lateClass = "$Face", "$Base", "$Sub", "$Late"
 
 // A generator makes the classes of one program. It writes only the methods and classes that are used.
@@ -135,6 +136,8 @@ func (g *generator) addShapes(builders map[string]*classfile.Builder) {
 		b.Method(classfile.Static, "make", methodType(nil, g.baseType())).
 			Type(bytecode.New, g.name+suffix).Op(bytecode.Dup).Member(bytecode.Invokespecial, g.name+suffix, "<init>", "()V").
 			Return(string(tObject))
+		g.chief.Method(classfile.Static, suffix, methodType(nil, g.baseType())).
+			Member(bytecode.Invokestatic, g.name+suffix, "make", methodType(nil, g.baseType())).Return(string(tObject))
 		b.Method(classfile.Static, "<clinit>", "()V").Int(int32(i)).Member(bytecode.Putstatic, worldClass, "i", "I").Return("V")
 		g.define(b, &g.virtual, 11+i)
 		builders[suffix] = b
@@ -147,7 +150,7 @@ func (g *generator) addAdvance() {
 	cases, first, done := map[int32]classfile.Label{1: c.Label(), 2: c.Label()}, c.Label(), c.Label()
 	c.Member(bytecode.Getstatic, worldClass, "phase", "I").Switch(cases, first)
 	for i, suffix := range []string{lateClass, subClass} {
-		c.Bind(cases[int32(i+1)]).Member(bytecode.Invokestatic, g.name+suffix, "make", methodType(nil, g.baseType())).Jump(bytecode.Goto, done)
+		c.Bind(cases[int32(i+1)]).Member(bytecode.Invokestatic, g.name, suffix, methodType(nil, g.baseType())).Jump(bytecode.Goto, done)
 	}
 	c.Bind(first).Type(bytecode.New, g.name+baseClass).Op(bytecode.Dup).Member(bytecode.Invokespecial, g.name+baseClass, "<init>", "()V")
 	c.Bind(done).Member(bytecode.Putstatic, g.name, "shape", string(g.baseType())).Return("V")

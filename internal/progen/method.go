@@ -57,7 +57,7 @@ func (m *method) body() {
 	}
 	switch m.self.budget {
 	case testBudget:
-		if focus := pick(m, nil, nil, nil, m.kernelLoop, m.kernelLoop, m.smallObject); focus != nil {
+		if focus := pick(m, nil, nil, nil, nil, m.kernelLoop, m.kernelLoop, m.smallObject, m.dispatch); focus != nil {
 			m.nesting++
 			m.node(focus, func() {})
 			m.statements(m.below(2 + m.size))

@@ -91,9 +91,9 @@ func (m *method) shape() {
 	m.virtual.used = true
 	switch t := m.baseType(); m.below(6) {
 	case 0:
-		m.static(m.name+subClass, "make", t)
+		m.static(m.name, subClass, t)
 	case 1:
-		m.either(m.rarely, func() { m.static(m.name+lateClass, "make", t) }, func() { m.value(t) })
+		m.either(m.rarely, func() { m.static(m.name, lateClass, t) }, func() { m.value(t) })
 	case 2:
 		m.static("Subject", "refresh", tVoid)
 		fallthrough
@@ -244,10 +244,23 @@ func (m *method) callFor(t typ) {
 
 func (m *method) callForEffect() {
 	if all := m.callable(func(*callee) bool { return true }); len(all) > 0 {
-		c := pick(m, all...)
-		if m.call(c); c.result != tVoid {
-			m.mix(m.generated(c.result))
-		}
+		m.callAndMix(pick(m, all...))
+	}
+}
+
+func (m *method) callAndMix(c *callee) {
+	if m.call(c); c.result != tVoid {
+		m.mix(m.generated(c.result))
+	}
+}
+
+// dispatch makes the call whose target the late subclasses change.
+func (m *method) dispatch() {
+	call := func() { m.callAndMix(&m.virtual) }
+	if m.oneIn(2) {
+		m.repeat(m.tame(shortTrips, false), call)
+	} else {
+		call()
 	}
 }
 
@@ -256,9 +269,9 @@ func (m *method) call(c *callee) {
 	op, class := bytecode.Invokestatic, m.name
 	switch {
 	case c.access.Has(classfile.Static):
-	case m.oneIn(2):
+	case !m.oneIn(3):
 		op, class = bytecode.Invokevirtual, m.name+baseClass
-		m.value(m.baseType())
+		pick(m, m.shape, func() { m.value(m.baseType()) })()
 	default:
 		op, class = bytecode.Invokeinterface, m.name+faceClass
 		m.either(m.rarely, func() { m.value(classType(class)) }, func() { m.value(m.baseType()) })
