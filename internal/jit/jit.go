@@ -9,6 +9,7 @@ package jit
 import (
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/jitvm/jitvm/internal/jit/codegen"
 	"github.com/jitvm/jitvm/internal/jit/frontend"
@@ -17,6 +18,9 @@ import (
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 	"github.com/jitvm/jitvm/vmiface"
 )
+
+// maxTime stops a method for which a pass is far slower than its size suggests.
+const maxTime = 10 * time.Second
 
 // A Compiler is the optimizing compiler. The zero value is ready, and serves any number of goroutines.
 type Compiler struct {
@@ -42,12 +46,19 @@ func Explain(req vmiface.Request, w io.Writer) (*vmiface.Compilation, error) {
 
 // Compile implements vmiface.Compiler.
 func (c Compiler) Compile(req vmiface.Request) (*vmiface.Compilation, error) {
+	start := time.Now()
 	f, err := frontend.Build(req)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Arena.Release()
-	if err := opt.Optimize(f, func(pass string) error { return c.after(pass, f) }); err != nil {
+	err = opt.Optimize(f, func(pass string) error {
+		if time.Since(start) > maxTime {
+			return fmt.Errorf("%w: more than %v by the end of the pass %s", vmiface.ErrDeclined, maxTime, pass)
+		}
+		return c.after(pass, f)
+	})
+	if err != nil {
 		return nil, err
 	}
 	target := codegen.NewTarget(f)

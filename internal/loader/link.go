@@ -61,6 +61,8 @@ type subject struct {
 
 func (s subject) File() *classfile.Class { return s.k.File }
 
+func (s subject) Hidden() bool { return s.k.Hidden }
+
 func (s subject) Super() verify.Class {
 	if super := s.k.class.Super(); super != nil {
 		return subject{Of(super), s.t}
@@ -71,7 +73,7 @@ func (s subject) Super() verify.Class {
 func (s subject) SamePackage(other verify.Class) bool { return s.k.samePackage(other.(subject).k) }
 
 func (s subject) Load(name string) (verify.Class, error) {
-	c, err := s.k.classNamed(s.t, name)
+	c, err := s.k.Loader.Load(s.t, name)
 	if err != nil {
 		return nil, err
 	}

@@ -71,6 +71,9 @@ func (m *method) merge(a, b vtype) vtype {
 	}
 	first, second := m.load(a), m.load(b)
 	for c := first; c != nil && m.err == nil; c = c.Super() {
+		if c == m.class && m.extends(second, c) {
+			return m.self
+		}
 		// Another loader's class may share its name with one that this class would get.
 		if t := m.named(c.File().Name); m.extends(second, c) && m.load(t) == c {
 			return t

@@ -9,6 +9,7 @@ import (
 
 	op "github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/classfile"
+	"github.com/jitvm/jitvm/internal/verify"
 )
 
 const (
@@ -237,6 +238,29 @@ func TestSamples(t *testing.T) {
 			} else {
 				assert.ErrorContains(t, err, s.want, "sample %d", i)
 			}
+		}
+	}
+}
+
+func TestHiddenClassIsNotItsNamesake(t *testing.T) {
+	library, _ := core(t)
+	for want, s := range map[string]sample{
+		"": {method: "g()I", body: func(_ *classfile.Builder, c code) {
+			c.Op(op.Aload0).Member(op.Getfield, "p/T", "own", "I").Op(op.Ireturn)
+		}},
+		"areturn needs 'p/T'": {method: "g()Lp/T;", body: ops(op.Aload0, op.Areturn)},
+		"areturn needs '[Lp/T;'": {method: "g()[Lp/T;", body: func(_ *classfile.Builder, c code) {
+			c.Int(1).Type(op.Anewarray, "p/T").Op(op.Areturn)
+		}},
+	} {
+		file := s.files(t)[1]
+		c, err := newWorld(library, func(string) ([]byte, error) { return file, nil }).define(file)
+		require.NoError(t, err)
+		c.hidden = true
+		if err := verify.Check(c); want == "" {
+			assert.NoError(t, err)
+		} else {
+			assert.ErrorContains(t, err, want)
 		}
 	}
 }

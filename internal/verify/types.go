@@ -90,6 +90,18 @@ func (v *verifier) named(name string) vtype {
 	return t
 }
 
+// typeOf returns the type of a loaded class. A hidden one gets a type that no name finds.
+func (v *verifier) typeOf(c Class) vtype {
+	t := reference.with(len(v.classes))
+	if c.Hidden() {
+		v.classes = append(v.classes, namedClass{name: c.File().Name})
+	} else {
+		t = v.named(c.File().Name)
+	}
+	v.classes[t.index()].loaded = c
+	return t
+}
+
 func (v *verifier) nameOf(t vtype) string { return v.classes[t.index()].name }
 
 func (v *verifier) isArray(t vtype) bool { return t.kind() == reference && v.nameOf(t)[0] == '[' }
@@ -104,6 +116,9 @@ func (v *verifier) elementOf(array vtype) vtype {
 }
 
 func (v *verifier) arrayOf(element vtype) vtype {
+	if c := v.classes[element.index()].loaded; c != nil && c.Hidden() {
+		element = objectType
+	}
 	return v.named("[" + classfile.Descriptor(v.nameOf(element)))
 }
 
@@ -176,13 +191,26 @@ func (v *verifier) entry(index int) *entry {
 	e.known = true
 	switch descriptor := pool.Descriptor(index); {
 	case descriptor == "":
-		e.result = v.named(pool.Text(index))
+		e.result = v.classNamed(pool.Text(index))
+	case v.actor != v.class && pool.Ref(index).Class == v.file.Name && descriptor == classfile.Descriptor(v.file.Name):
+		e.result = v.self // a field in which a spun class keeps its one instance
 	case descriptor[0] == '(':
 		e.signature = v.parseSignature(descriptor)
 	default:
 		e.result, _ = v.parseType(descriptor)
 	}
 	return e
+}
+
+// classNamed returns what a Class constant means.
+func (v *verifier) classNamed(name string) vtype {
+	switch name {
+	case v.file.Name:
+		return v.self
+	case v.nameOf(v.actorType):
+		return v.actorType
+	}
+	return v.named(name)
 }
 
 func (v *verifier) describe(t vtype) string {

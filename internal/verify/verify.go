@@ -34,7 +34,9 @@ type Class interface {
 	Super() Class
 	// SamePackage tells whether other has this class's loader and package.
 	SamePackage(other Class) bool
-	// Load returns the class that a name means in this class's code.
+	// Hidden tells whether the class's name means it only in Class constants, and another class in descriptors.
+	Hidden() bool
+	// Load returns the class that this class's loader has under a name.
 	Load(name string) (Class, error)
 }
 
@@ -67,9 +69,7 @@ func Check(c Class) error {
 // stack maps whatever its version, and may use invokespecial as caller would.
 func CheckSpun(c, caller Class) error {
 	v := newVerifier(c, classfile.MaxVersion)
-	v.actor = caller
-	v.actorType = v.named(caller.File().Name)
-	v.classes[v.actorType.index()].loaded = caller
+	v.actor, v.actorType = caller, v.typeOf(caller)
 	return v.methods((*method).infer)
 }
 
@@ -98,8 +98,8 @@ func newVerifier(c Class, version int) *verifier {
 	for _, name := range knownClasses {
 		v.classes = append(v.classes, namedClass{name: name})
 	}
-	v.self = v.named(file.Name)
-	v.actorType, v.classes[v.self.index()].loaded = v.self, c
+	v.self = v.typeOf(c)
+	v.actorType = v.self
 	return v
 }
 

@@ -30,9 +30,10 @@ type world struct {
 type source func(name string) ([]byte, error)
 
 type class struct {
-	world *world
-	file  *classfile.Class
-	super verify.Class
+	world  *world
+	file   *classfile.Class
+	super  verify.Class
+	hidden bool
 }
 
 func newWorld(sources ...source) *world { return &world{nil, sources, map[string]*class{}} }
@@ -84,6 +85,8 @@ func (w *world) verify(data []byte) error {
 
 func (c *class) File() *classfile.Class { return c.file }
 func (c *class) Super() verify.Class    { return c.super }
+
+func (c *class) Hidden() bool { return c.hidden }
 
 func (c *class) SamePackage(other verify.Class) bool {
 	return path.Dir(c.file.Name) == path.Dir(other.File().Name)
