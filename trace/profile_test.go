@@ -53,6 +53,8 @@ func stackText(s *profile.Sample) string {
 	return s.Label["mode"][0] + ": " + strings.Join(frames, "|")
 }
 
+const collectorStack = "collector: [garbage collector](:0)"
+
 func readProfile(t *testing.T, data *bytes.Buffer) (stacks map[string]time.Duration, total time.Duration) {
 	p, err := profile.Parse(data)
 	require.NoError(t, err)
@@ -63,6 +65,16 @@ func readProfile(t *testing.T, data *bytes.Buffer) (stacks map[string]time.Durat
 		total += time.Duration(s.Value[1])
 	}
 	return stacks, total
+}
+
+func timeIn(stacks map[string]time.Duration, pattern string) (sum time.Duration) {
+	matches := regexp.MustCompile(pattern).MatchString
+	for stack, took := range stacks {
+		if matches(stack) {
+			sum += took
+		}
+	}
+	return sum
 }
 
 func TestTheProfileFindsTheHotLine(t *testing.T) {
@@ -92,13 +104,21 @@ func TestAMethodWithNoSyncPointIsFoundWithItsCaller(t *testing.T) {
 	}
 	require.NoError(t, r.Stop())
 	stacks, total := readProfile(t, &out)
-	var found time.Duration
-	for stack, took := range stacks {
-		if regexp.MustCompile(`^compiled: Known.bulky\(Known.java:\d+\)\|Known.repeat\(Known.java:\d+\)$`).MatchString(stack) {
-			found += took
-		}
-	}
+	found := timeIn(stacks, `^compiled: Known.bulky\(Known.java:\d+\)\|Known.repeat\(Known.java:\d+\)$`)
 	assert.Greater(t, found, total/2, stacks)
+}
+
+func TestTheTimeOfANativeMethodIsItsOwn(t *testing.T) {
+	var out bytes.Buffer
+	r := &trace.Recorder{Profile: &out}
+	v := record(t, r, vm.WithMode(vm.Interpreted))
+	for start := cpuTime(t); cpuTime(t)-start < 250*time.Millisecond; {
+		call(t, v, "Known.copy", "200")
+	}
+	require.NoError(t, r.Stop())
+	stacks, total := readProfile(t, &out)
+	found := timeIn(stacks, `^native: java.lang.Object.clone\(.*\|Known.copy\(`)
+	assert.Greater(t, found, (total-stacks[collectorStack])/2, stacks)
 }
 
 func TestTheProfileHasTheCollectorAndNoSleeper(t *testing.T) {
@@ -111,7 +131,7 @@ func TestTheProfileHasTheCollectorAndNoSleeper(t *testing.T) {
 	call(t, v, "java.lang.Thread.sleep(long)", "100")
 	require.NoError(t, r.Stop())
 	stacks, total := readProfile(t, &out)
-	collector := stacks["collector: [garbage collector](:0)"]
+	collector := stacks[collectorStack]
 	assert.Positive(t, collector)
 	assert.Equal(t, v.Stats().TotalPause-before, collector)
 	assert.Less(t, total-collector, 50*time.Millisecond, stacks)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strings"
 	"testing"
 	"time"
 
@@ -47,11 +46,5 @@ func TestAnEmbeddersTimerIsLeftAlone(t *testing.T) {
 	runHot(t, &trace.Recorder{Profile: &out}, vm.Tiered)
 	assert.Equal(t, time.Hour, timerInterval(t))
 	stacks, total := readProfile(t, &out)
-	var atSyncPoints time.Duration
-	for stack, took := range stacks {
-		if strings.HasPrefix(stack, "compiled: ") && strings.Contains(stack, "Known.hot") {
-			atSyncPoints += took
-		}
-	}
-	assert.Greater(t, atSyncPoints, total/2)
+	assert.Greater(t, timeIn(stacks, `^compiled: .*Known.hot`), total/2)
 }

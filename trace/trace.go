@@ -125,7 +125,7 @@ func (r *Recorder) Stop() error {
 	r.life.Lock()
 	defer r.life.Unlock()
 	for _, undo := range r.undo {
-		undo()
+		defer undo() // so that a Close meanwhile is still heard, and waits
 	}
 	r.mu.Lock()
 	outputs := r.outputs

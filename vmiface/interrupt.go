@@ -17,6 +17,10 @@ const maxInterruptLevels = 1024
 // An Interrupt is a place in generated code where a timer found a thread. The stack is read at the thread's next sync
 // point, so it lacks any call that has returned by then, and its newest positions may be later ones.
 type Interrupt struct {
+	Thread *Thread
+	// Native marks another sort of report: the world began to stop while the thread was in a method written in Go, which
+	// is now returning. Callers start with that method, which Inspect will not see.
+	Native bool
 	// Code is nil in a routine.
 	Code   *Code
 	Offset int
@@ -35,8 +39,8 @@ type codeSampling struct {
 // SampleCode has running threads report where they are in generated code, every few milliseconds of processor time, until
 // stop is called. Unlike Inspect, it sees between sync points. visit is called on the thread, under the rules of Listen.
 //
-// It takes the process's SIGVTALRM and its timer of user time. Nothing is reported if that timer is in use, or once
-// AllocCode or AllocPages has been called.
+// It takes the process's SIGVTALRM and its timer of user time. Generated code is not interrupted if that timer is in use,
+// or once AllocCode or AllocPages has been called.
 func (rt *Runtime) SampleCode(visit func(Interrupt)) (stop func(), err error) {
 	s := &rt.code
 	s.mu.Lock()
@@ -74,17 +78,35 @@ func (s *codeSpace) barInterrupts() {
 	s.watchCode()
 }
 
+func (s *codeSpace) visitor() func(Interrupt) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.sampling.visit
+}
+
+func (t *Thread) reportLateNative() {
+	visit := t.rt.code.visitor()
+	if visit == nil || !t.rt.world.stopping.Load() {
+		return
+	}
+	found := Interrupt{Thread: t, Native: true}
+	for level := range t.Levels {
+		if found.Callers = append(found.Callers, level); len(found.Callers) == maxInterruptLevels {
+			break
+		}
+	}
+	visit(found)
+}
+
 // reportInterrupt takes the note that the signal handler has left.
 func (t *Thread) reportInterrupt() {
 	s, noted := &t.rt.code, t.v.Interrupted
 	t.v.Interrupted.PC = 0
-	s.mu.RLock()
-	visit := s.sampling.visit
-	s.mu.RUnlock()
+	visit := s.visitor()
 	if visit == nil {
 		return
 	}
-	found, top := Interrupt{Code: s.native.Load().containing(Addr(noted.PC) + 1)}, Addr(noted.SP)
+	found, top := Interrupt{Thread: t, Code: s.native.Load().containing(Addr(noted.PC) + 1)}, Addr(noted.SP)
 	if found.Code != nil {
 		found.Offset = int(Addr(noted.PC) - found.Code.addr)
 	}

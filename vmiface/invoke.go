@@ -87,7 +87,11 @@ func (t *Thread) callNative(m *Method, args []Value) (result Value, err error) {
 		err = t.Synchronize(f)
 	}
 	if err == nil {
+		asked := t.v.Reschedule.Load()
 		result, err = m.native(t, mem.Slice[Value](mem.Of(f)+layout.FrameSizeWithSyncObject, len(args)))
+		if t.v.Reschedule.Load() < asked {
+			t.reportLateNative()
+		}
 	}
 	t.PopFrame(f)
 	return result, err

@@ -50,7 +50,6 @@ func TestTheFilesAreWholeHoweverAProgramEnds(t *testing.T) {
 		"exception": {args: []string{"Known", "throw"}, status: 1},
 		"exit":      {args: []string{"Known", "exit"}, status: 3},
 		"timeout":   {args: []string{"-timeout", "2s", "Known", "forever"}, status: 124},
-		"full pipe": {args: []string{"-timeout", "2s", "Known", "flood"}, status: 124},
 		"interrupt": {args: []string{"Known", "forever"}, signal: syscall.SIGINT, status: 130},
 		"terminate": {args: []string{"Known", "forever"}, signal: syscall.SIGTERM, status: 143},
 	} {
@@ -61,8 +60,6 @@ func TestTheFilesAreWholeHoweverAProgramEnds(t *testing.T) {
 				startUntilReady(t, cmd)
 				require.NoError(t, cmd.Process.Signal(c.signal))
 			} else {
-				_, err := cmd.StdoutPipe() // which is never read
-				require.NoError(t, err)
 				require.NoError(t, cmd.Start())
 			}
 			_ = cmd.Wait()

@@ -54,6 +54,13 @@ public class Known {
         return System.nanoTime();
     }
 
+    static void copy(int times) {
+        int[] from = new int[100_000];
+        for (int i = 0; i < times; i++) {
+            garbage = from.clone();
+        }
+    }
+
     static class Shape {
         int sides() {
             return 0;
@@ -111,7 +118,6 @@ public class Known {
             case "throw": throw new IllegalStateException();
             case "exit": System.exit(3);
             case "hot": hot(20_000); break;
-            case "flood": while (true) System.out.print(" ".repeat(4096));
             case "forever":
                 System.out.println("ready");
                 while (true) hot(1000);

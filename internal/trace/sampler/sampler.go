@@ -65,6 +65,7 @@ type Sampler struct {
 	mu             sync.Mutex       // guards the rest
 	maps           map[int]*codeMap // by Code.ID
 	interrupts     [][]vmiface.Level
+	natives        map[*vmiface.Thread][]vmiface.Level // where threads were when this stop began
 }
 
 type sample struct {
@@ -76,7 +77,7 @@ type sample struct {
 func Start(rt *vmiface.Runtime, pprof io.Writer) *Sampler {
 	s := &Sampler{rt: rt, pprof: pprof, stop: make(chan struct{}), done: make(chan struct{}), index: map[string]*Stack{}}
 	s.profile.Start = time.Now()
-	s.maps, s.stopInterrupts = map[int]*codeMap{}, func() {}
+	s.maps, s.natives, s.stopInterrupts = map[int]*codeMap{}, map[*vmiface.Thread][]vmiface.Level{}, func() {}
 	if stop, err := rt.SampleCode(s.interrupted); err == nil { // otherwise another sampler has them
 		s.stopInterrupts = stop
 	}
@@ -133,15 +134,7 @@ func (s *Sampler) run() {
 			return
 		case <-ticker.C:
 		}
-		var seen []*Stack
-		s.rt.Inspect(nil, func(t *vmiface.Thread, running bool) {
-			if !running {
-				return
-			}
-			if stack := s.stackOf(t.Levels); stack != nil {
-				seen = append(seen, stack)
-			}
-		})
+		seen := s.look()
 		// More threads may be runnable than there are processors, and then they have shared them.
 		now := s.now()
 		for _, stack := range seen {
@@ -157,10 +150,36 @@ func (s *Sampler) run() {
 	}
 }
 
+// look returns the stacks of the running threads.
+func (s *Sampler) look() (seen []*Stack) {
+	s.mu.Lock()
+	clear(s.natives) // which others' stops have left
+	s.mu.Unlock()
+	s.rt.Inspect(nil, func(t *vmiface.Thread, running bool) {
+		if !running {
+			return
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		levels := t.Levels
+		if native, ok := s.natives[t]; ok {
+			levels = slices.Values(native)
+		}
+		if stack := s.stackOf(levels); stack != nil {
+			seen = append(seen, stack)
+		}
+	})
+	return seen
+}
+
 func (s *Sampler) interrupted(found vmiface.Interrupt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	levels := found.Callers
+	if found.Native {
+		s.natives[found.Thread] = levels
+		return
+	}
 	if found.Code != nil {
 		levels = append(s.maps[found.Code.ID()].levels(found), levels...)
 	}
