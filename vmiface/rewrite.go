@@ -20,7 +20,7 @@ type watch struct {
 }
 
 // Assume returns what a field with the trait Seldom holds in an object that is alive for good, and the assumption that
-// it stays so. An object that it returns is alive for good too. ok is false if the field has changed too often.
+// it stays so. An object that it returns is alive for good too. ok is false once 16 values have been assumed.
 func (f *Field) Assume(object Ref) (v Value, a Assumption, ok bool) {
 	if !f.traits.Has(Seldom) {
 		return 0, a, false

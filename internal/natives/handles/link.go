@@ -111,7 +111,7 @@ func (l linkage) site(name string, s shape, invoker, appendixBox vmiface.Value) 
 	if l.Err != nil {
 		return nil, l.Err
 	}
-	m := l.MethodOf(l.object(invoker.Ref()).get("method").Ref())
+	m := l.methodOf(l.object(invoker.Ref()).get("method").Ref())
 	appendix := vmiface.Elements[vmiface.Ref](appendixBox.Ref())[0]
 	return l.defineStatic(l.t, name, s, func(a *adapter) {
 		if a.loadFrom(0); appendix != vmiface.Null {

@@ -142,11 +142,6 @@ func (n *Natives) resolvePrimitive(t *vmiface.Thread, member object, declared *v
 	return n.setTarget(t, member, m)
 }
 
-// InitMember makes a MemberName stand for a method. The library fills in the name and the type when it needs them.
-func (n *Natives) InitMember(t *vmiface.Thread, memberName vmiface.Ref, m *vmiface.Method) error {
-	return n.fillMethod(t, n.object(memberName), m.Class(), m, false)
-}
-
 // fillMethod records m, which was reached through the class named.
 func (n *Natives) fillMethod(t *vmiface.Thread, member object, named *vmiface.Class, m *vmiface.Method, special bool) error {
 	declaring, kind, flags := m.Class(), classfile.RefInvokeVirtual, isMethod
@@ -182,7 +177,7 @@ func isOfObject(m *vmiface.Method) bool {
 }
 
 func (n *Natives) setTarget(t *vmiface.Thread, member object, m *vmiface.Method) error {
-	target, err := n.Target(t, m)
+	target, err := n.target(t, m)
 	member.set(t, "method", target.Value())
 	return err
 }
@@ -198,13 +193,13 @@ func (n *Natives) initFromReflection(t *vmiface.Thread, args []vmiface.Value) (v
 	if loader.PolymorphicMethod(m.Class(), m.Name()) == m {
 		return 0, nil
 	}
-	return 0, n.InitMember(t, member.Ref, m)
+	return 0, n.fillMethod(t, member, m.Class(), m, false)
 }
 
 // expand fills in what a method's MemberName lacks. A field's is never without its name and type.
 func (n *Natives) expand(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 	member := n.object(args[0].Ref())
-	m := n.MethodOf(member.get("method").Ref())
+	m := n.methodOf(member.get("method").Ref())
 	if m == nil {
 		return 0, n.classes.Throw(t, "java/lang/InternalError", "nothing to expand")
 	}
@@ -240,7 +235,7 @@ func (n *Natives) memberInfo(t *vmiface.Thread, args []vmiface.Value) (vmiface.V
 	case kind <= classfile.RefPutStatic:
 		index, target = n.fieldOf(member).Offset(), member.get("clazz")
 	case kind == classfile.RefInvokeVirtual || kind == classfile.RefInvokeInterface:
-		index = n.MethodOf(member.get("method").Ref()).Slot()
+		index = n.methodOf(member.get("method").Ref()).Slot()
 	}
 	k := reflection.NewMaker(t, n.classes)
 	info := [...]vmiface.Value{k.Box(vmiface.Long, vmiface.LongValue(int64(index))), target}

@@ -37,8 +37,8 @@ func (n *Natives) shapeClass(t *vmiface.Thread, s shape) (*vmiface.Class, error)
 	})
 }
 
-// Target returns the ResolvedMethodName of a method, which lives as long as the VM.
-func (n *Natives) Target(t *vmiface.Thread, m *vmiface.Method) (vmiface.Ref, error) {
+// target returns the ResolvedMethodName of a method, which lives as long as the VM.
+func (n *Natives) target(t *vmiface.Thread, m *vmiface.Method) (vmiface.Ref, error) {
 	return n.targets.get(m, func() (vmiface.Ref, error) {
 		s := shapeOf(m)
 		super, err := n.shapeClass(t, s)
@@ -68,8 +68,8 @@ func (n *Natives) Target(t *vmiface.Thread, m *vmiface.Method) (vmiface.Ref, err
 	})
 }
 
-// MethodOf is the inverse of Target. It returns nil for null.
-func (n *Natives) MethodOf(target vmiface.Ref) *vmiface.Method {
+// methodOf is the inverse of target. It returns nil for null.
+func (n *Natives) methodOf(target vmiface.Ref) *vmiface.Method {
 	m, _ := n.members.lookup(target)
 	return m
 }
@@ -117,7 +117,7 @@ func (n *Natives) callThrough(t *vmiface.Thread, p primitive, callee shape, meth
 			for _, f := range fields {
 				target = f.Get(target).Ref()
 			}
-			return t.Invoke(n.MethodOf(target), args...)
+			return t.Invoke(n.methodOf(target), args...)
 		})
 	}
 	return n.defineStatic(t, p.name, p.shape, func(a *adapter) {

@@ -34,16 +34,16 @@ func (n *Natives) areNestMates(t *vmiface.Thread, args []vmiface.Value) (vmiface
 func callerClass(t *vmiface.Thread, _ []vmiface.Value) (vmiface.Value, error) {
 	skip := 2 // this native, and the method that asks
 	for at := range t.Stack {
-		if skip--; skip < 0 && !OnlyRelays(at.Method) {
+		if skip--; skip < 0 && !onlyRelays(at.Method) {
 			return at.Method.Class().Mirror().Value(), nil
 		}
 	}
 	return vmiface.Null.Value(), nil
 }
 
-// OnlyRelays reports whether a method is part of the machinery of reflection or method handles, which passes a call on
+// onlyRelays reports whether a method is part of the machinery of reflection or method handles, which passes a call on
 // without becoming its caller.
-func OnlyRelays(m *vmiface.Method) bool {
+func onlyRelays(m *vmiface.Method) bool {
 	c := m.Class()
 	if c.Name() == methodClass && loader.Of(c).Loader.IsBoot() {
 		return m.Name() == "invoke"
