@@ -91,7 +91,9 @@ func (img *Image) appendName(name []byte, loc *location) []byte {
 
 // text returns one of the image's strings, or nothing for an offset outside them.
 func (img *Image) text(offset uint64) []byte {
-	text, _, _ := bytes.Cut(from(img.strings, offset), []byte{0})
+	const longest = 1<<16 - 1 // as in a class file
+	text := from(img.strings, offset)
+	text, _, _ = bytes.Cut(text[:min(len(text), longest)], []byte{0})
 	return text
 }
 

@@ -28,6 +28,9 @@ public class Modules extends Check {
 
     static class Plain implements Serializable {}
 
+    /** A logger that nothing holds may be collected, and its level with it. */
+    static final Logger PREFERENCES_LOG = Logger.getLogger("java.util.prefs");
+
     @SuppressWarnings("unchecked")
     static <T> T copy(T value) throws Exception {
         var bytes = new ByteArrayOutputStream();
@@ -105,7 +108,7 @@ public class Modules extends Check {
         show("bean server", () -> (Long) ManagementFactory.getPlatformMBeanServer()
                 .getAttribute(new javax.management.ObjectName("java.lang:type=OperatingSystem"), "TotalMemorySize") > 0);
         System.setProperty("java.util.prefs.userRoot", scratch.toString());
-        Logger.getLogger("java.util.prefs").setLevel(Level.OFF);
+        PREFERENCES_LOG.setLevel(Level.OFF);
         var preferences = java.util.prefs.Preferences.userRoot().node("check");
         preferences.put("key", "value");
         preferences.flush();
