@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/jitvm/jitvm/layout"
 )
@@ -23,8 +24,13 @@ type world struct {
 	lastID  uint16
 }
 
-// stopSpins is how often a stopper looks at a running thread before it sleeps, which costs more than most waits.
-const stopSpins = 2000
+// Going to sleep and waking up costs more than most waits.
+const (
+	// stopSpins is how often a stopper looks at a running thread first.
+	stopSpins = 10_000
+	// shortStop is how long a stopped thread watches for the end of the stop first.
+	shortStop = 100 * time.Microsecond
+)
 
 // stopTheWorld runs work while no other thread runs. self is the calling thread if that is running, and otherwise nil.
 func (rt *Runtime) stopTheWorld(self *Thread, work func()) {
@@ -73,9 +79,15 @@ func (t *Thread) detach() {
 
 func (t *Thread) yieldToStop() {
 	t.detach()
-	t.rt.world.lock.RLock()
+	w := &t.rt.world
+	for start := time.Now(); !w.lock.TryRLock(); runtime.Gosched() {
+		if time.Since(start) > shortStop {
+			w.lock.RLock()
+			break
+		}
+	}
 	t.v.State.Store(layout.ThreadStateRunning)
-	t.rt.world.lock.RUnlock()
+	w.lock.RUnlock()
 }
 
 // Poll is a sync point: it lets a collection or an invalidation happen, and returns the cause of a cancellation. Go code

@@ -189,9 +189,14 @@ func (h *Heap) end() {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	busy := 0
 	for m := range h.mutators {
 		h.allocated.Add(int64(-m.emptyBuffers()))
+		if h.space.endLane(&m.lane); m.lane.busy() {
+			busy++
+		}
 	}
+	h.space.stripes = 0
 	h.allocatedBefore = h.allocated.Load()
 	if h.cycle == minorCycle {
 		h.space.endMinor()
@@ -203,7 +208,7 @@ func (h *Heap) end() {
 		h.stats.Live = int64(h.marker.bytes)
 	}
 	h.pacer.cycleEnded(h.cycle, outcome{
-		allocated: int(h.allocatedBefore), live: int(h.stats.Live), work: h.marker.work, threads: len(h.mutators),
+		allocated: int(h.allocatedBefore), live: int(h.stats.Live), work: h.marker.work, threads: len(h.mutators), busy: busy,
 	})
 	h.cycle = noCycle
 }

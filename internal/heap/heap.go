@@ -3,7 +3,8 @@
 // # The idea
 //
 // Memory is divided into pages. A span is a run of pages cut into cells of one size; a large object is a span of one
-// cell. A thread takes a span for itself, zeroes its free cells, and bumps a cursor through them.
+// cell. A thread takes a span for itself, zeroes its free cells, and bumps a cursor through them. A thread that
+// allocates much has a lane, which keeps its spans together.
 //
 // Marks are sticky: an object that survives one cycle is old, and stays black. A minor cycle therefore traces only new
 // objects, from the roots and from the black objects that the write barrier has turned grey. A major cycle first swaps

@@ -197,7 +197,7 @@ func TestGarbageReusesTheNursery(t *testing.T) {
 	}
 	stats := th.heap.Stats()
 	assert.Less(t, stats.Committed, int64(2*minNursery))
-	assert.InDelta(t, 100_000*1024, stats.Allocated, pageSize)
+	assert.InDelta(t, 100_000*1024, stats.Allocated, widePages*pageSize)
 	assert.Zero(t, stats.Major)
 }
 

@@ -15,6 +15,7 @@ type Mutator struct {
 	thread *view.Thread
 	stop   func(work func())
 	grey   *greyChunk
+	lane   lane
 	// held are the buffers that generated code does not see: those of the bigger classes, and under stress the cells
 	// that have not been rationed out yet.
 	held [largeClass + 1]view.Buffer
@@ -47,6 +48,7 @@ func (m *Mutator) Close() {
 	defer h.mu.Unlock()
 	if _, open := h.mutators[m]; open && !h.closed {
 		m.emptyBuffers() // their cells stay counted, since only a cycle can hand them out again
+		h.space.endLane(&m.lane)
 		m.submitGrey()
 	}
 	delete(h.mutators, m)
@@ -118,8 +120,8 @@ func (m *Mutator) supply(r request, extra int) bool {
 func (m *Mutator) refill(r request, extra int) bool {
 	h := m.heap
 	h.mu.Lock()
-	sp, fresh, ok := h.space.acquire(r.class, r.size, extra)
-	h.space.pool.release(h.pacer.footprint()/pageSize, releaseRate+r.size/pageSize)
+	sp, fresh, ok := h.space.acquire(&m.lane, r.class, r.size, extra)
+	h.space.pool.release(h.pacer.kept/pageSize, releaseRate+r.size/pageSize)
 	h.mu.Unlock()
 	if !ok {
 		return false

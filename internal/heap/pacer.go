@@ -8,6 +8,7 @@ const (
 	// markRate is the number of bytes marked for each byte allocated during a cycle, unless memory is short.
 	markRate = 8
 
+	// minNursery is for each busy thread, so that more of them do not make the world stop more often.
 	minNursery = 4 << 20
 	maxNursery = 128 << 20
 	// threadNursery is added for each thread, which takes whole pages however little it allocates.
@@ -20,6 +21,10 @@ const (
 	// majorEvery forces a major cycle after this many times the old objects' size has been allocated, so that old
 	// garbage goes even if nothing is promoted.
 	majorEvery = 256
+
+	// keepTime is how long memory stays committed after it was last needed. Programs go through phases, and taking a
+	// page back from the system costs far more than zeroing it.
+	keepTime = 3 * time.Second
 
 	// A collection of a full heap is futile if it frees less than one part in futileShare.
 	futileShare = 50
@@ -39,10 +44,13 @@ type pacer struct {
 	liveLimit int // the value of live that starts a major cycle
 	lastMajor int
 	futile    int
+
+	kept   int // the largest footprint of late
+	keptAt time.Time
 }
 
 // An outcome is what the pacer learns from a cycle.
-type outcome struct{ allocated, live, work, threads int }
+type outcome struct{ allocated, live, work, threads, busy int }
 
 func newPacer(maxBytes int) pacer {
 	p := pacer{maxBytes: maxBytes}
@@ -82,10 +90,13 @@ func (p *pacer) cycleEnded(kind cycleKind, o outcome) {
 	}
 	// The nursery may borrow the room that old objects have not grown into yet.
 	limit := min(maxNursery/2+max(p.liveLimit-p.live, 0), maxNursery, p.maxBytes/4)
-	p.nursery = min(max(p.nursery, minNursery+o.threads*threadNursery), limit)
+	p.nursery = min(max(p.nursery, max(o.busy, 1)*minNursery+o.threads*threadNursery), limit)
 	p.nextSlice = o.allocated + max(min(p.nursery, p.room()/2), min(minNursery, p.maxBytes/futileShare))
 	if p.majorDue(o.allocated) {
 		p.nextSlice = o.allocated + pageSize
+	}
+	if need, now := p.footprint(), time.Now(); need >= p.kept || now.Sub(p.keptAt) > keepTime {
+		p.kept, p.keptAt = need, now
 	}
 }
 

@@ -45,6 +45,7 @@ type space struct {
 	maxPages int
 	young    []span
 	partial  [largeClass][]span // old spans with free cells
+	stripes  int                // the number that lanes have been given, lowest first, in this cycle
 	// The pages in [unsorted, unsortedEnd) have not been looked at since the last major cycle.
 	unsorted, unsortedEnd int
 	poison                bool
@@ -84,7 +85,6 @@ func newSpace(maxBytes int, poison bool) (*space, error) {
 		next = next.Add(t.bytes)
 	}
 	// A small program stays on small pages; one that outgrows them saves most of its faults and TLB misses.
-	mem.AdviseHugePages(s.region.Start(), total, false)
 	mem.AdviseHugePages(s.pool.base+hugePage, size-hugePage, true)
 	return s, nil
 }
@@ -133,17 +133,15 @@ func (s *space) isObject(a mem.Addr) bool {
 
 // acquire makes a span young, for a thread to sweep. It is fresh if its pages were free. Pages beyond maxPages are used
 // only as far as extra allows.
-func (s *space) acquire(class sizeClass, size, extra int) (sp span, fresh, ok bool) {
+func (s *space) acquire(l *lane, class sizeClass, size, extra int) (sp span, fresh, ok bool) {
 	cellSize, pages := class.geometry(size)
 	s.sortSome(pages*sortRate, false)
 	for {
-		if class != largeClass && len(s.partial[class]) > 0 {
-			last := len(s.partial[class]) - 1
-			sp, s.partial[class] = s.partial[class][last], s.partial[class][:last]
+		if sp, ok = s.nextPartial(l, class); ok {
 			break
 		}
 		if s.pool.usedCount+pages <= s.maxPages+extra {
-			if first, found := s.pool.find(pages); found {
+			if first, pages, found := s.nextPages(l, class, pages); found {
 				sp, fresh = s.makeSpan(first, pages, class, cellSize), true
 				break
 			}
@@ -153,6 +151,7 @@ func (s *space) acquire(class sizeClass, size, extra int) (sp span, fresh, ok bo
 		}
 		s.sortSome(pages*sortRate, false)
 	}
+	l.took(&s.pages[sp])
 	s.pages[sp].young = true
 	s.young = append(s.young, sp)
 	return sp, fresh, true

@@ -16,6 +16,8 @@ func Map(size int) (Region, error) {
 	if err != nil {
 		return Region{}, fmt.Errorf("map %d bytes: %w", size, err)
 	}
+	// Where the system hands out huge pages unasked, the first word of each stack and table would cost megabytes.
+	AdviseHugePages(Of(&bytes[0]), size, false)
 	return Region{bytes}, nil
 }
 
