@@ -22,6 +22,7 @@ test:
 bench:
 	CGO_ENABLED=1 go test -p 1 -run '^$$' -bench . -timeout 0 $$(go list ./... | grep -v /cmd/jitdemo)
 	go test -run '^$$' -bench Hello -benchtime 50x ./cmd/jitdemo
+	go test -run '^$$' -bench Libraries -benchtime 10x ./cmd/jitdemo
 	go test -run '^$$' -bench 'Programs|Peak|Compile' -benchtime 1x -timeout 0 ./cmd/jitdemo
 
 # Compares PROGRAMS random programs, runs damaged classes, and gives the soak and every fuzz target FUZZTIME.

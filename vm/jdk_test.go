@@ -51,3 +51,35 @@ func TestProgramsOnEachJDK(t *testing.T) {
 		}
 	}
 }
+
+func TestDebiansLibrariesOnAJDK(t *testing.T) {
+	homes := testprog.JDKs(t)
+	suite, classPath := testprog.Libraries(t, homes[0])
+	if os.Getenv("CI") != "true" {
+		homes = homes[:1]
+	}
+	for _, home := range homes {
+		for _, program := range suite.Programs {
+			t.Run(fmt.Sprintf("%d/%s", home.Release, program.Name), func(t *testing.T) {
+				t.Parallel()
+				assert.Equal(t, program.Output, runOnJDK(t, home, program.Name, nil, vm.WithClassPath(classPath...)))
+			})
+		}
+	}
+}
+
+func TestTheCoreSaysWhenAJDKIsNeeded(t *testing.T) {
+	suite := testprog.Compile(t, testprog.JDKs(t)[0], 17, "beyond")
+	v, err := vm.New(vm.WithClassPath(suite.Jar))
+	require.NoError(t, err)
+	defer v.Close()
+	for method, want := range map[string]string{
+		"missingClass":       "java.lang.NoClassDefFoundError: java/util/BitSet",
+		"missingMethod":      "java.lang.NoSuchMethodError: 'java.lang.String java.lang.String.translateEscapes()'",
+		"missingConstructor": "java.lang.NoSuchMethodError: 'void java.lang.String.<init>(byte[], int)'",
+	} {
+		call, err := vm.Func[func() error](v, "BeyondTheCore."+method)
+		require.NoError(t, err)
+		assert.ErrorContains(t, call(), want+" (not in the embedded core library: run on a JDK, with -jdk DIR or vm.WithJDK)")
+	}
+}

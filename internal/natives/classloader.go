@@ -85,10 +85,13 @@ func (l *Library) defineInLookup(t *vmiface.Thread, args []vmiface.Value) (vmifa
 		d.Nest = l.rt.Mirrored(args[1].Ref())
 	}
 	class, err := l.defineFromArray(t, args[0], args[3:6], d)
-	if err == nil && args[7].Bool() {
-		err = t.Initialize(l.rt.Mirrored(class.Ref()))
+	switch initialize := args[7].Bool(); {
+	case err != nil:
+		return 0, err
+	case initialize:
+		return class, t.Initialize(l.rt.Mirrored(class.Ref()))
 	}
-	return class, err
+	return class, loader.Link(t, l.rt.Mirrored(class.Ref()))
 }
 
 // retrieveDirectives says that assertions are enabled or not for all classes alike.

@@ -1,8 +1,6 @@
 package natives
 
 import (
-	"slices"
-
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -86,9 +84,13 @@ func (l *Library) describeFrame(t *vmiface.Thread, args []vmiface.Value) (vmifac
 // stacksOf returns the stacks of threads, with nil for those that are not alive.
 func (l *Library) stacksOf(t *vmiface.Thread, threads []vmiface.Ref) [][]traceEntry {
 	stacks := make([][]traceEntry, len(threads))
+	wanted := map[vmiface.Ref]int{}
+	for i, thread := range threads {
+		wanted[thread] = i
+	}
 	l.rt.Inspect(t, func(other *vmiface.Thread, _ bool) {
-		i := slices.Index(threads, other.Object())
-		if i < 0 || other.Object() == vmiface.Null {
+		i, ok := wanted[other.Object()]
+		if !ok || other.Object() == vmiface.Null {
 			return
 		}
 		for at := range other.Stack {

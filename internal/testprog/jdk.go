@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/jitvm/jitvm/internal/jdk"
@@ -51,4 +52,22 @@ func Compile(t testing.TB, home *jdk.Home, release jdk.Release, name string, opt
 	output, err := exec.Command(filepath.Join(home.Dir, "bin", "javac"), append(options, sources...)...).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	return suite
+}
+
+// Libraries returns programs that use libraries from Debian's packages, and the class path that runs them. It skips the
+// test if one of those is missing, or fails it under CI=true.
+func Libraries(t testing.TB, home *jdk.Home) (suite Suite, classPath []string) {
+	t.Helper()
+	for _, library := range []struct{ jar, debian string }{
+		{"clojure", "libclojure-java"}, {"junit4", "junit4"}, {"hamcrest", "junit4"}, {"gson", "libgoogle-gson-java"},
+	} {
+		jar := "/usr/share/java/" + library.jar + ".jar"
+		if _, err := os.Stat(jar); err != nil {
+			require.NotEqual(t, "true", os.Getenv("CI"), "CI needs Debian's %s: %v", library.debian, err)
+			t.Skipf("needs Debian's %s: %v", library.debian, err)
+		}
+		classPath = append(classPath, jar)
+	}
+	suite = Compile(t, home, 17, "debian", "-cp", strings.Join(classPath, ":"))
+	return suite, append(classPath, suite.Jar)
 }

@@ -3,6 +3,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.module.*;
 import java.net.*;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.*;
 import java.util.*;
 import java.util.concurrent.*;
@@ -22,6 +23,11 @@ public class ClassLoaders {
     }
     public static class Overrider implements Sink { public void take(Token token) {} }
     public static class NeedsToken implements Runnable { public void run() { new Token(); } }
+    public static class Intruder implements Runnable { public void run() { BitSet.class.getName(); } }
+    public static class Borrower implements Runnable {
+        static native long getuid();
+        public void run() { getuid(); }
+    }
     static class Package0 { static int secret() { return 7; } }
     public static class Neighbour implements Runnable { public void run() { Package0.secret(); } }
 
@@ -31,6 +37,12 @@ public class ClassLoaders {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Returns a class file in which one text of the constant pool is replaced. */
+    static byte[] patched(String name, String from, String to) {
+        String file = new String(bytes("ClassLoaders$" + name), StandardCharsets.ISO_8859_1);
+        return file.replace((char) from.length() + from, (char) to.length() + to).getBytes(StandardCharsets.ISO_8859_1);
     }
 
     /** Defines the named classes itself, and leaves the rest to its parent. */
@@ -144,6 +156,9 @@ public class ClassLoaders {
         show("modules", () -> List.of(Object.class.getModule(), int[].class.getModule(), java.util.logging.Level.class.getModule(), String.class.getPackage()));
         show("proxy's package", () -> java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (p, m, x) -> null).getClass().getPackage());
         show("closed package", () -> Class.forName("jdk.internal.misc.VM").getMethod("isBooted").invoke(null));
+        show("closed to bytecode", () -> run(new Own().define(null, patched("Intruder", "java/util/BitSet", "jdk/internal/misc/VM")).getConstructor().newInstance()));
+        show("borrowed name", () -> run(new Own().define(null, patched("Borrower", "ClassLoaders$Borrower", "jdk/internal/misc/VM")).getConstructor().newInstance()));
+        show("unverifiable", () -> MethodHandles.lookup().defineHiddenClass(patched("Borrower", "()J", "()V"), false));
         show("layer", () -> {
             ModuleDescriptor descriptor = ModuleDescriptor.newModule("demo").version("1.2").exports("demo.api").build();
             ModuleReference reference = new ModuleReference(descriptor, null) {

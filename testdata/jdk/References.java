@@ -28,6 +28,11 @@ public class References {
         System.out.println("weak " + weak.get() + ", kept " + (strong.get() == kept) + ", soft " + (soft.get() != null) + ", phantom " + phantom.refersTo(null));
         System.out.println("by hand " + strong.enqueue() + " " + strong.enqueue() + " " + (queue.poll() == strong) + " " + strong.get());
 
+        Reference<Object> polled = new WeakReference<>(new Object());
+        Object[] garbage = new Object[1];
+        while (polled.get() != null) garbage[0] = new long[16];
+        System.out.println("a compiled loop sees the collector's work");
+
         Map<Object, String> map = new WeakHashMap<>();
         for (int i = 0; i < 5000; i++) map.put(new Object(), "gone");
         map.put(kept, "stays");

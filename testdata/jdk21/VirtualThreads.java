@@ -7,11 +7,14 @@ import java.util.concurrent.locks.LockSupport;
 public class VirtualThreads {
     public static void main(String[] args) throws Exception {
         AtomicInteger sum = new AtomicInteger();
+        CountDownLatch together = new CountDownLatch(2000);
         try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (int i = 0; i < 500; i++) {
+            for (int i = 0; i < 2000; i++) {
                 int n = i;
                 executor.submit(() -> {
                     Thread.sleep(Duration.ofMillis(5));
+                    together.countDown();
+                    together.await();
                     return sum.addAndGet(n);
                 });
             }
