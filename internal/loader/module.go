@@ -133,13 +133,13 @@ func (r *Registry) hasModules() bool {
 	return r.base.object != vmiface.Null
 }
 
-// BootPackages returns the packages from which the boot loader has loaded a class.
+// BootPackages returns the packages from which the boot loader has loaded a class of the image.
 func (r *Registry) BootPackages() map[string]*Module {
 	r.boot.mu.Lock()
 	defer r.boot.mu.Unlock()
 	packages := map[string]*Module{}
 	for _, c := range r.boot.classes {
-		if !c.IsArray() {
+		if !c.IsArray() && Of(c).module.Location != "" {
 			packages[Of(c).pkg] = Of(c).module
 		}
 	}

@@ -70,7 +70,7 @@ func (l *Library) bootLoaderNative(method string) vmiface.NativeFunc {
 			if m == nil {
 				return vmiface.Null.Value(), nil
 			}
-			return reference(l.literal(t, m.Location))
+			return reference(l.classes.NewString(t, m.Location))
 		}
 	}
 	return nil

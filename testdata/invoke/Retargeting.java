@@ -35,7 +35,8 @@ public class Retargeting {
     static int classQuestions(Class<?> c, Object o) {
         return (c.isInstance(o) ? 1 : 0) + (c.isArray() ? 2 : 0) + (c.isInterface() ? 4 : 0) + (c.isPrimitive() ? 8 : 0)
             + (c.isAssignableFrom(String[].class) ? 16 : 0) + (Object.class.isAssignableFrom(c) ? 32 : 0) + (c.getSuperclass() == null ? 64 : 0)
-            + (CharSequence.class.isInstance(o) ? 128 : 0) + (int.class.isInstance(o) ? 256 : 0) + (c.isAssignableFrom(c) ? 512 : 0);
+            + (CharSequence.class.isInstance(o) ? 128 : 0) + (int.class.isInstance(o) ? 256 : 0) + (c.isAssignableFrom(c) ? 512 : 0)
+            + (CharSequence.class.isAssignableFrom(c) ? 1024 : 0) + (c.isAssignableFrom(CharSequence.class) ? 2048 : 0);
     }
 
     static int arrayOf(Class<?> c, int length) {

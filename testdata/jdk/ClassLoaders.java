@@ -155,6 +155,7 @@ public class ClassLoaders {
                 Thread.currentThread().getContextClassLoader() == ClassLoader.getSystemClassLoader()));
         show("modules", () -> List.of(Object.class.getModule(), int[].class.getModule(), java.util.logging.Level.class.getModule(), String.class.getPackage()));
         show("proxy's package", () -> java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (p, m, x) -> null).getClass().getPackage());
+        show("all packages", () -> Arrays.stream(Package.getPackages()).map(Package::getName).toList().contains("java.util"));
         show("closed package", () -> Class.forName("jdk.internal.misc.VM").getMethod("isBooted").invoke(null));
         show("closed to bytecode", () -> run(new Own().define(null, patched("Intruder", "java/util/BitSet", "jdk/internal/misc/VM")).getConstructor().newInstance()));
         show("borrowed name", () -> run(new Own().define(null, patched("Borrower", "ClassLoaders$Borrower", "jdk/internal/misc/VM")).getConstructor().newInstance()));

@@ -177,8 +177,9 @@ func (b *builder) isAssignable(mirror, other *ssa.Value) *ssa.Value {
 		return nil
 	}
 	to, from := b.mirroredID(mirror), b.mirroredID(b.nonNull(other))
-	// A test for a subtype takes the first class to be that of an object.
-	return b.block.Select(ssa.Eq, b.classField(from, vmiface.Int, layout.ClassSuper), b.Int(0), b.set(ssa.Eq, from, to), b.set(ssa.Subtype, from, to))
+	// A test for a subtype takes the first class to be that of an object, which a primitive type and an interface are not.
+	proper := b.block.Select(ssa.Eq, b.classField(from, vmiface.Int, layout.ClassSuper), b.Int(0), b.Int(0), b.set(ssa.Subtype, from, to))
+	return b.block.Select(ssa.Eq, from, to, b.Int(1), proper)
 }
 
 // mirrorField reads a field that the VM keeps in a Class object, and returns nil if this VM has no such field.
