@@ -66,6 +66,14 @@ func TestExhaustionLeavesTheVMAndItsNeighboursUsable(t *testing.T) {
 	}
 }
 
+// Go's stack cannot overflow without ending the process.
+func TestUnwindingTakesNoGoStackPerFrame(t *testing.T) {
+	v, depth := newAPI(t, vm.WithMode(vm.Compiled)), 0
+	require.NoError(t, v.Bind("p.Api.hook", func() { depth = runtime.Callers(0, make([]uintptr, 1000)) }))
+	assert.EqualError(t, bind[func(int, int) error](t, v, "p.Api.descend")(0, 5000), "java.lang.IllegalStateException: bottom")
+	assert.InDelta(t, 50, depth, 49)
+}
+
 func TestExitEndsTheVMAlone(t *testing.T) {
 	v, other := newAPI(t), newAPI(t)
 	run, sleeper := bind[runaway](t, v, "Runaway.run"), make(chan error)

@@ -25,12 +25,21 @@ func (t *Thread) deoptimizeOnReturn(routine.ID) stubs.Resumption {
 // deoptimize replaces the innermost native frame by interpreted ones and runs those to their end, as if the frame's caller
 // had called the interpreter. A trap is noted for the next compilation, and retires the code.
 func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Resumption {
+	r, err := t.interpretFrame(f, how, trap)
+	if err != nil {
+		return t.unwind(err)
+	}
+	return r
+}
+
+// interpretFrame is deoptimize, but leaves an error to its caller, so that unwinding takes no Go stack for each frame.
+func (t *Thread) interpretFrame(f *walkedFrame, how Resumption, trap Trap) (stubs.Resumption, error) {
 	state := f.site.State
 	f.code.noteDeoptimization(state.Position, trap)
 	if t.stackTop.Add(state.frameSizes()) > t.stackEnd {
 		t.releaseMonitors(f.site.enteredMonitors())
 		t.dropFrame(f)
-		return t.unwind(t.Raise(Fault{Kind: StackOverflow}))
+		return stubs.Resumption{}, t.Raise(Fault{Kind: StackOverflow})
 	}
 	base := mem.At[Frame](t.stackTop)
 	r := rebuilding{Thread: t, from: *f}
@@ -40,19 +49,22 @@ func (t *Thread) deoptimize(f *walkedFrame, how Resumption, trap Trap) stubs.Res
 	if err := r.allocateObjects(how); err != nil {
 		t.releaseMonitors(f.site.enteredMonitors())
 		t.v.Frame, t.v.SavedRefsIndex, t.stackTop = base.v.Caller, base.v.OldIndex, mem.Of(base)
-		return t.unwind(err)
+		return stubs.Resumption{}, err
 	}
 	r.noteSyncObjects(state)
 
 	// Going on in the interpreter that entered the loop keeps the stack level, however often a loop changes hands.
 	if act := t.activation(); act.osr && act.exit == act.base {
 		act.resumed = &Resumption{how.Action, how.Result}
-		return stubs.Resumption{}
+		return stubs.Resumption{}, nil
 	}
 	t.nesting++
 	result, err := t.rt.resumer.Resume(t, base, how)
 	t.nesting--
-	return t.finishCall(f.code.request.Method, result, err)
+	if err != nil {
+		return stubs.Resumption{}, err
+	}
+	return t.finishCall(f.code.request.Method, result, nil), nil
 }
 
 // A rebuilding is a compiled frame on its way to being interpreted ones.

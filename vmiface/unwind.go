@@ -39,14 +39,16 @@ func (t *Thread) abandon(f *walkedFrame) {
 // unwind ends the upcall in progress with an exception or an abort: at a handler, or else by ending the activation.
 func (t *Thread) unwind(err error) stubs.Resumption {
 	act := t.activation()
-	for act.exit < act.base {
+	for ; act.exit < act.base; act = t.activation() {
 		f := t.innermost()
-		if err == ErrThrown {
-			if r, caught := t.catchIn(&f); caught {
-				return r
-			}
+		if err != ErrThrown || !f.mayCatch() {
+			t.abandon(&f)
+			continue
 		}
-		t.abandon(&f)
+		var r stubs.Resumption
+		if r, err = t.catchIn(&f); err == nil {
+			return r
+		}
 	}
 	if t.v.LockTop > act.locks {
 		t.releaseMonitors(int(t.v.LockTop-act.locks) / layout.WordSize)
@@ -55,27 +57,31 @@ func (t *Thread) unwind(err error) stubs.Resumption {
 	return stubs.Resumption{}
 }
 
-// catchIn hands the pending exception to a frame that may have a handler for it.
-func (t *Thread) catchIn(f *walkedFrame) (r stubs.Resumption, caught bool) {
-	switch site := f.site; {
-	case f.record != nil && f.record.v.PCOrJumpBuffer != 0:
+func (f *walkedFrame) hasJumpBuffer() bool { return f.record != nil && f.record.v.PCOrJumpBuffer != 0 }
+
+func (f *walkedFrame) hasHandler() bool { return f.site != nil && f.site.Handler != 0 && !f.patched }
+
+func (f *walkedFrame) mayCatch() bool {
+	return f.hasJumpBuffer() || f.hasHandler() || f.site != nil && f.site.State.catches()
+}
+
+// catchIn hands the pending exception to a frame that may catch it. After an error the frame is gone.
+func (t *Thread) catchIn(f *walkedFrame) (stubs.Resumption, error) {
+	switch {
+	case f.hasJumpBuffer():
 		buffer := mem.At[view.JumpBuffer](mem.Addr(f.record.v.PCOrJumpBuffer))
 		*stubs.ReturnAddress(Addr(buffer.SP)) = Addr(buffer.PC)
 		t.context.SetSP(Addr(buffer.SP))
-		return stubs.Resumption{Result: 1}, true
-	case site == nil:
-		return r, false
-	case site.Handler != 0 && !f.patched:
-		*stubs.ReturnAddress(f.sp) = f.code.addr + Addr(site.Handler)
-		return stubs.Resumption{Result: uint64(t.Catch())}, true
-	case site.State.catches():
-		var trap Trap
-		if !f.patched && site.Action == Return {
-			trap = TrapException
-		}
-		return t.deoptimize(f, Resumption{Action: Throw}, trap), true
+		return stubs.Resumption{Result: 1}, nil
+	case f.hasHandler():
+		*stubs.ReturnAddress(f.sp) = f.code.addr + Addr(f.site.Handler)
+		return stubs.Resumption{Result: uint64(t.Catch())}, nil
 	}
-	return r, false
+	var trap Trap
+	if !f.patched && f.site.Action == Return {
+		trap = TrapException
+	}
+	return t.interpretFrame(f, Resumption{Action: Throw}, trap)
 }
 
 // finishCall gives the outcome of a method that ran in Go to its compiled caller.

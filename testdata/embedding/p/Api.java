@@ -129,6 +129,16 @@ public class Api {
 
     public static native void hook();
 
+    /** Throws through a finally block at each level, the outermost of which calls Go. */
+    public static void descend(int level, int bottom) {
+        try {
+            if (level == bottom) throw new IllegalStateException("bottom");
+            descend(level + 1, bottom);
+        } finally {
+            if (level == 0) hook();
+        }
+    }
+
     /** Its initialiser calls Go. */
     public static class Hooked {
         static {
