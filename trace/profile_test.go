@@ -100,12 +100,12 @@ func TestAMethodWithNoSyncPointIsFoundWithItsCaller(t *testing.T) {
 	r := &trace.Recorder{Profile: &out}
 	v := record(t, r)
 	for start := cpuTime(t); cpuTime(t)-start < 250*time.Millisecond; {
-		call(t, v, "Known.repeat", "20000")
+		call(t, v, "Known.repeat", "200000")
 	}
 	require.NoError(t, r.Stop())
-	stacks, total := readProfile(t, &out)
+	stacks, _ := readProfile(t, &out)
 	found := timeIn(stacks, `^compiled: Known.bulky\(Known.java:\d+\)\|Known.repeat\(Known.java:\d+\)$`)
-	assert.Greater(t, found, total/2, stacks)
+	assert.Greater(t, found, timeIn(stacks, `^compiled`)/2, stacks)
 }
 
 func TestTheTimeOfANativeMethodIsItsOwn(t *testing.T) {

@@ -21,20 +21,20 @@ public class Known {
         return sum;
     }
 
-    // Too big to inline, and with no loop and no call.
+    // Too big to inline, and with no loop and no call. It branches because qemu delivers signals only at branches.
     static long bulky(long x, long d) {
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
-        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; x = x * x + d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
+        x = x / d + 1001; x = x * x / d; x = x * 77 / d; x = x * x % d; x = x * 99 / d; if (x == -12345) return d;
         return x;
     }
 
