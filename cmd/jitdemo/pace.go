@@ -4,16 +4,23 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// paceGoCollector suits Go's collector to a VM, unless GOGC is set. What a starting VM puts on Go's heap is classes,
-// which stay, so the first collection is put off until the heap has 24 MiB; and as they stay the bulk of that heap, it
-// needs less room to grow than Go would give it.
+// paceGoCollector suits Go's collector to a VM, unless GOGC is set. Most of Go's heap is then classes, which stay. So
+// there is no point in collecting while the heap is small, and a large one needs less room to grow than Go would give it.
 func paceGoCollector() {
-	const starting, running = 600, 40 // Go's first collection comes at this percentage of 4 MiB
+	const (
+		leastGoal   = 32 << 20
+		leastGrowth = 40      // percent
+		goMinimum   = 4 << 20 // Go waits at least until the heap has GOGC percent of this
+	)
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent(starting)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, running)
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := min(100*leastGoal/max(int(live[0].Value.Uint64()), 1)-100, 100*leastGoal/goMinimum)
+	debug.SetGCPercent(max(percent, leastGrowth))
+	runtime.AddCleanup(new(*int), func(struct{}) { paceGoCollector() }, struct{}{}) // after the next collection
 }

@@ -78,7 +78,20 @@ type Code struct {
 	MaxStack, MaxLocals int
 	Bytes               []byte
 	Handlers            []bytecode.Handler
-	Attributes          Attributes
+
+	// The attributes stay as the file has them, since few are ever read.
+	attributes []byte
+	pool       *Pool
+}
+
+// Attributes returns the attributes of the body.
+func (c *Code) Attributes() Attributes {
+	r := reader{data: c.attributes}
+	attributes := make(Attributes, r.u2())
+	for i := range attributes {
+		attributes[i] = Attribute{Name: c.pool.Text(r.u2()), Data: r.bytes(int(r.u4()))}
+	}
+	return attributes
 }
 
 // InnerClass is an entry of the InnerClasses attribute. Outer is empty unless the class is a member, and SimpleName if
@@ -116,7 +129,7 @@ func (as Attributes) Find(name string) (data []byte, ok bool) {
 // Line returns the source line of the instruction at pc, or -1 if the file does not say.
 func (c *Code) Line(pc int) int {
 	line, best := -1, -1
-	for _, a := range c.Attributes {
+	for _, a := range c.Attributes() {
 		if a.Name != "LineNumberTable" {
 			continue
 		}

@@ -245,7 +245,12 @@ func (p *parser) readCode() *Code {
 		}
 		c.Handlers[i] = h
 	}
-	c.Attributes = p.readAttributes(func(string) bool { return false })
+	start := p.pos
+	for range p.count(6) {
+		p.expect(p.u2(), TagUTF8)
+		p.bytes(int(p.u4()))
+	}
+	c.attributes, c.pool = p.data[start:p.pos], &p.class.Pool
 	return c
 }
 

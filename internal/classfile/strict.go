@@ -23,7 +23,7 @@ func (c *Class) CheckStrictly() error {
 			m := &members[i]
 			p.checkMemberFlags(m)
 			if p.checkAttributes(m.Attributes, nil); m.Code != nil {
-				p.checkAttributes(m.Code.Attributes, m.Code)
+				p.checkAttributes(m.Code.Attributes(), m.Code)
 			}
 			if p.err != nil {
 				return fmt.Errorf("%s %s: %w", m.Name, m.Descriptor, p.err)

@@ -16,7 +16,7 @@ type pendingReferences struct {
 	handler *vmiface.Thread
 }
 
-func (p *pendingReferences) any() bool {
+func (p *pendingReferences) ready() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return len(p.cleared) > 0
@@ -48,7 +48,7 @@ func (l *Library) referenceNative(method string) vmiface.NativeFunc {
 		}
 	case "hasReferencePendingList()Z":
 		return func(*vmiface.Thread, []vmiface.Value) (vmiface.Value, error) {
-			return vmiface.BoolValue(l.pending.any()), nil
+			return vmiface.BoolValue(l.pending.ready()), nil
 		}
 	case "waitForReferencePendingList()V":
 		return l.awaitReferences
@@ -62,7 +62,7 @@ func (l *Library) awaitReferences(t *vmiface.Thread, _ []vmiface.Value) (vmiface
 	l.pending.mu.Lock()
 	l.pending.handler = t
 	l.pending.mu.Unlock()
-	return 0, t.Sleep(vmiface.Forever, l.pending.any)
+	return 0, t.Sleep(vmiface.Forever, l.pending.ready)
 }
 
 // takeReferences links the pending references through their field "discovered".

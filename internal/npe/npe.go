@@ -112,7 +112,7 @@ func (f *flow) describe(user, depth, detail int) string {
 
 func (f *flow) localName(load bytecode.Instr, s *state) string {
 	const entrySize = 10
-	if table, _ := f.method.Code.Attributes.Find("LocalVariableTable"); len(table) > 2 {
+	if table, _ := f.method.Code.Attributes().Find("LocalVariableTable"); len(table) > 2 {
 		for entry := range slices.Chunk(table[2:], entrySize) {
 			field := func(i int) int { return int(binary.BigEndian.Uint16(entry[2*i:])) }
 			if len(entry) == entrySize && field(4) == load.Index && field(0) <= load.PC && load.PC <= field(0)+field(1) {

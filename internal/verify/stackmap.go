@@ -23,7 +23,7 @@ type stackMapReader struct {
 // readStackMaps returns the declared frames by instruction, or nothing if there are none. They share their locals.
 func (m *method) readStackMaps() []*frame {
 	r, found := stackMapReader{method: m}, false
-	for _, a := range m.code.Attributes {
+	for _, a := range m.code.Attributes() {
 		if a.Name == "StackMapTable" {
 			if found {
 				m.malformed("Multiple StackMapTable attributes")
