@@ -62,7 +62,7 @@ func (l *Library) platformProperties(t *vmiface.Thread, _ []vmiface.Value) (vmif
 		return 0, err
 	}
 	var host unix.Utsname
-	_ = unix.Uname(&host) // fails only for a bad address
+	_ = unix.Uname(&host)  // fails only for a bad address
 	dir, _ := unix.Getwd() // unlike os.Getwd, free of symbolic links
 	name, home := l.account()
 	values := map[string]string{
