@@ -149,7 +149,11 @@ func TestPerfNamesTheHotMethod(t *testing.T) {
 		return got.stdout
 	}
 	record := []string{"record", "-e", "cpu-clock:u", "-k", "mono", "--no-buildid", "--no-bpf-event", "-o"}
-	testc.Need(t, "perf", exec.Command("perf", append(record, filepath.Join(t.TempDir(), "probe"), "true")...).Run())
+	_, err := exec.LookPath("perf")
+	testc.Need(t, "perf", err)
+	if out, err := exec.Command("perf", append(record, filepath.Join(t.TempDir(), "probe"), "true")...).CombinedOutput(); err != nil {
+		t.Skipf("the kernel does not let perf record: %s", out)
+	}
 	const hot = `(?m)^ *\d\d\.\d\d% +\[\.\] Known\.(spin|outer|hot)\(int\)`
 
 	t.Run("map", func(t *testing.T) {
