@@ -26,7 +26,8 @@ type bridge struct {
 	closing chan struct{}
 
 	javaVM    javaVM
-	methods   table.Table[method] // by Method.Index
+	methods   table.Table[method]  // by Method.Index
+	stubbed   table.Table[stubbed] // likewise
 	fields    fieldTable
 	globals   globalTable
 	downcalls numbered[downcall]

@@ -22,7 +22,8 @@ func function[F any](t *testing.T, v *vm.VM, name string) F {
 	return f
 }
 
-func TestEndings(t *testing.T) {
+func TestEndingsOnJDK(t *testing.T) {
+	t.Parallel()
 	home := testprog.JDKs(t)[0]
 	p := build(t, home, "endings")
 	start := func(t *testing.T) *vm.VM { return p.start(t, home, jni.Enable()) }

@@ -26,6 +26,7 @@ type record struct {
 	throwing  bool // for ExceptionCheck
 	exiting   bool
 	number    uint32
+	excursion
 	// block is for stubs. Nested calls can share it, since a stub reads it before its call and writes it after.
 	block [blockWords]uint64
 }
@@ -150,10 +151,15 @@ func (e *env) callC(stub cabi.Stub, block *blockHead, kind vmiface.Kind) (result
 	e.depth++
 	defer e.leaveC(&err)
 	e.t.Blocking(func() { stub.Call(cabi.Pointer(mem.Of(block))) })
+	return e.result(kind, block[0]), nil
+}
+
+// result comes before the call's local references go.
+func (e *env) result(kind vmiface.Kind, bits uint64) vmiface.Value {
 	if kind == vmiface.Reference && !e.throwing {
-		return deref(mem.Addr(block[0])).Value(), nil
+		return deref(mem.Addr(bits)).Value()
 	}
-	return narrow(kind, block[0]), nil
+	return narrow(kind, bits)
 }
 
 // callCWhileThrowing is for C that has called Java without clearing an exception.
@@ -206,6 +212,7 @@ func (e *env) serve(body func()) (ok bool) {
 			e.t.Release(min(mark, e.t.Mark()))
 		}
 	})
+	e.used = true
 	return ok
 }
 

@@ -26,7 +26,7 @@ func (b *bridge) foreignNative(name string) vmiface.NativeFunc {
 	case "makeDowncallStub":
 		return tried(b.makeDowncall)
 	case "linkToNative":
-		return b.linkToNative()
+		return (&linker{bridge: b}).link
 	case "makeUpcallStub":
 		return tried(b.makeUpcall)
 	case "freeUpcallStub0":
@@ -150,23 +150,47 @@ func (b *bridge) makeDowncall(_ *vmiface.Thread, args []vmiface.Value) vmiface.V
 		call.Results = append(call.Results, cabi.Field{Block: p.Offset, Offset: p.Offset, Size: p.Size})
 	}
 	d.stub, d.resultSize = must(call.Stub()), call.Result.Size
-	return vmiface.Value(b.downcalls.add(d))
+	at := mem.Addr(must(b.rt.ClassOf(args[0].Ref()).Reserve(mem.SizeOf[entryPoint]())))
+	entry := mem.At[entryPoint](at)
+	if entry.number = b.downcalls.add(d); d.objects == nil && d.returnBuffer == 0 && d.errnoBuffer == 0 {
+		entry.plain = d.stub
+	}
+	return vmiface.Value(at)
 }
 
-// linkToNative takes a downcall's arguments and then its NativeEntryPoint.
-func (b *bridge) linkToNative() vmiface.NativeFunc {
-	var number atomic.Pointer[vmiface.Field]
-	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-		entryPoint, args := args[len(args)-1].Ref(), args[:len(args)-1]
-		if number.Load() == nil {
-			number.Store(b.rt.ClassOf(entryPoint).Field("downcallStubAddress"))
-		}
-		e, err := b.envOf(t)
-		if err != nil {
-			return 0, err
-		}
-		return b.downcalls.Get(uint32(number.Load().Get(entryPoint))).call(e, args)
+// An entryPoint is what the address in a NativeEntryPoint points at.
+type entryPoint struct {
+	plain  cabi.Stub // the downcall's, if it needs nothing but its arguments
+	number uint32
+}
+
+// A linker is MethodHandle.linkToNative for one basic type. It takes a downcall's arguments and then its NativeEntryPoint.
+type linker struct {
+	*bridge
+	heat
+	address atomic.Pointer[vmiface.Field] // of NativeEntryPoint
+}
+
+func (l *linker) link(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	if l.address.Load() == nil {
+		l.address.Store(l.rt.ClassOf(args[len(args)-1].Ref()).Field("downcallStubAddress"))
 	}
+	if l.turnsHot() {
+		l.installStub(t.MethodOf(t.Frame()))
+	}
+	return l.call(t, args)
+}
+
+func (l *linker) entryOf(args []vmiface.Value) *entryPoint {
+	return mem.At[entryPoint](mem.Addr(l.address.Load().Get(args[len(args)-1].Ref())))
+}
+
+func (l *linker) call(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
+	e, err := l.envOf(t)
+	if err != nil {
+		return 0, err
+	}
+	return l.downcalls.Get(l.entryOf(args).number).call(e, args[:len(args)-1])
 }
 
 func (d *downcall) call(e *env, args []vmiface.Value) (vmiface.Value, error) {

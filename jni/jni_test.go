@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -83,10 +82,14 @@ func release(t testing.TB, release jdk.Release) *jdk.Home {
 
 // The runs share one library, so they also show that a later VM gets it afresh.
 func TestEveryFunction(t *testing.T) {
+	t.Parallel()
 	homes := testprog.JDKs(t)
 	p := build(t, homes[0], "functions")
+	if testing.Short() {
+		homes = homes[:1]
+	}
 	for i, home := range homes {
-		mode := []vm.Mode{vm.Compiled, vm.Interpreted, vm.Tiered}[i%3]
+		mode := []vm.Mode{vm.Tiered, vm.Interpreted, vm.Compiled}[i%3]
 		t.Run(fmt.Sprint(home.Release, mode), func(t *testing.T) {
 			stdout, stderr := p.run(t, home, "Functions", vm.WithMode(mode))
 			require.Equal(t, p.expected(t, "Functions"), stdout)
@@ -95,17 +98,17 @@ func TestEveryFunction(t *testing.T) {
 	}
 }
 
-func TestForeign(t *testing.T) {
+func TestForeignOnJDK25(t *testing.T) {
+	t.Parallel()
 	home := release(t, 25)
 	p := build(t, home, "foreign")
 	stdout, _ := p.run(t, home, "Foreign")
 	require.Equal(t, p.expected(t, "Foreign"), stdout)
 }
 
-func TestDebiansLibraries(t *testing.T) {
-	if _, err := os.Stat("/usr/lib/" + map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu/libc.so.6"); err != nil {
-		t.Skip("Debian's libraries are not for this architecture")
-	}
+func TestDebiansLibrariesOnJDK(t *testing.T) {
+	t.Parallel()
+	testc.NeedNativeHost(t)
 	var jars []string
 	for _, name := range []string{"lz4-java", "snappy-java", "sqlite-jdbc", "jna"} {
 		jars = append(jars, "/usr/share/java/"+name+".jar")

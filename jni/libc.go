@@ -30,6 +30,7 @@ var process struct {
 	err               error
 	envTable, vmTable mem.Addr
 	current           threadKey // of the record of a thread's innermost env
+	excursion         cabi.Stub
 	onLoad            cabi.Stub
 }
 
@@ -39,6 +40,7 @@ func start() error {
 		process.err = try(func() {
 			must(calloc.Bind())
 			process.envTable, process.vmTable = publishTable(envFunctions()), publishTable(vmFunctions())
+			process.excursion = must(excursionStub())
 			process.onLoad = must(nativeStub(nil, resultOfOnLoad, true))
 			if must(createKey.Func()(&process.current, thunk(threadExits))) != 0 {
 				check(errNoKey)

@@ -30,10 +30,10 @@ type method struct {
 	function  atomic.Uintptr // 0 until it is found or registered
 	stub      cabi.Stub
 	result    vmiface.Kind
-	class     mem.Addr     // a jclass, for a static method
-	firstSlot int          // the word of a block at which the arguments start
-	refs      []int        // the slots that hold references
-	calls     atomic.Int32 // up to hotCalls
+	class     mem.Addr // a jclass, for a static method
+	firstSlot int      // the word of a block at which the arguments start
+	refs      []int    // the slots that hold references
+	heat
 }
 
 // Bind is natives.Bridge's.
@@ -122,7 +122,7 @@ func narrow(kind vmiface.Kind, bits uint64) vmiface.Value {
 }
 
 func (n *method) call(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-	if n.calls.Load() < hotCalls && n.calls.Add(1) == hotCalls {
+	if n.turnsHot() {
 		n.installStub()
 	}
 	e, function, err := n.prepare(t)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
@@ -19,6 +20,7 @@ type Companion interface {
 // foreignState is the part of a Thread that only foreign code needs.
 type foreignState struct {
 	companion Companion
+	excursion excursionEnd
 	loose     []*Handle // the entries of EnterLoose
 }
 
@@ -36,16 +38,80 @@ type ForeignCall func(t *Thread, frame Addr) (Value, error)
 // stack, so that is how a stub of Method.RegisterNativeStub reaches it.
 func (rt *Runtime) ServeForeign(serve ForeignCall) { rt.foreign.Store(&serve) }
 
+// callForeign may pass another upcall on, so it cannot be in the table's initialiser.
+func init() { upcallTable[routine.CallForeign] = (*Thread).callForeign }
+
 func (t *Thread) callForeign(routine.ID) stubs.Resumption {
 	serve := t.rt.foreign.Load()
 	if serve == nil {
 		return t.unwind(errors.New("routine CallForeign was called before Runtime.ServeForeign"))
 	}
 	result, err := (*serve)(t, t.context.SP())
-	if err != nil {
+	end := t.excursion
+	switch t.excursion = noExcursion; {
+	case err != nil:
 		return t.unwind(err)
+	case end == endedInUpcall:
+		return (*upcalls)(t).Upcall(stubs.Upcall(t.v.Gate.Upcall))
+	case end == endedInReturn:
+		return t.returnAgain()
 	}
 	return stubs.Resumption{Result: uint64(result)}
+}
+
+// An Excursion has the addresses that code needs to stand in for Go's side of the gate, and to detach the thread.
+type Excursion struct {
+	// Resume is stubs.Gate.Resume.
+	Resume Addr
+	// Exit is a word that must hold the stack pointer of the innermost frame while the thread is detached. It moves when
+	// the thread makes a call from Go.
+	Exit Addr
+	// Stopping is a 32-bit word that is set while the world is being stopped. Code that finds it so, after it has changed
+	// the thread's state, calls routine.CallForeign at once.
+	Stopping Addr
+}
+
+type excursionEnd uint8
+
+const (
+	noExcursion excursionEnd = iota
+	endedInUpcall
+	endedInReturn
+)
+
+// Excurse lets a ForeignCall resume its caller from elsewhere than Go, such as from within C. run does so, and reports
+// whether the code came back with an upcall. If that is of CallForeign, Excurse returns the calling frame, to which the
+// ForeignCall's result then goes. Otherwise it returns 0, and the ForeignCall returns at once.
+func (t *Thread) Excurse(run func(Excursion) (upcalled bool)) Addr {
+	gate := &t.v.Gate
+	defer func(pc mem.Addr) {
+		// Any other way back finds the thread running, with frames that no walker could follow yet.
+		if gate.GoPC = pc; t.excursion != noExcursion {
+			return
+		}
+		if act := t.activation(); act.exit != t.context.SP() { // as it is already if the thread has been detached
+			act.exit = t.context.SP()
+		}
+		t.attach()
+	}(gate.GoPC)
+	switch {
+	case !run(Excursion{t.rt.code.native.Load().gate.Resume(), Addr(mem.Of(&t.activation().exit)), Addr(mem.Of(&t.rt.world.stopping))}):
+		t.excursion = endedInReturn
+	case routine.ID(gate.Upcall) != routine.CallForeign:
+		t.excursion = endedInUpcall
+	default:
+		return t.context.SP()
+	}
+	return 0
+}
+
+// returnAgain repeats the last return of an activation, this time to Go.
+func (t *Thread) returnAgain() stubs.Resumption {
+	base := t.activation().base
+	*stubs.ReturnAddress(base) = t.rt.code.native.Load().gate.Leave()
+	*stubs.SavedReg(base, asm.R0), *stubs.SavedFReg(base, asm.F0) = t.v.Gate.Result, t.v.Gate.FResult
+	t.context.SetSP(base)
+	return stubs.Resumption{Restore: true}
 }
 
 // EnterLoose is Enter for foreign code, which may hold a monitor across calls: no frame owns the entry, and only

@@ -58,7 +58,6 @@ var upcallTable = [routine.Count]upcall{
 	routine.SchedulerAttach:  action((*Thread).Poll), // every upcall attaches
 	routine.CallFromCompiled: (*Thread).callFromCompiled,
 	routine.CallUnlinked:     (*Thread).callUnlinked,
-	routine.CallForeign:      (*Thread).callForeign,
 
 	routine.Deoptimize:         (*Thread).trap,
 	routine.DeoptimizeOnReturn: (*Thread).deoptimizeOnReturn,

@@ -25,6 +25,7 @@ func must[T any](value T, err error) T {
 
 // pocl returns PoCL's platform and its device, whose reference counts are exact.
 func pocl(t *testing.T) (*cl.Platform, *cl.Device) {
+	testc.NeedNativeHost(t)
 	platforms, err := cl.Platforms()
 	testc.Need(t, "OpenCL", err)
 	for _, platform := range platforms {

@@ -20,11 +20,21 @@ func Need(t testing.TB, what string, err error) {
 	}
 }
 
+var triplet = map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
+
+// NeedNativeHost skips a test of the system's libraries under an emulator, for whose target they are not built.
+func NeedNativeHost(t testing.TB) {
+	t.Helper()
+	if _, err := os.Stat(filepath.Join("/usr/lib", triplet, "libc.so.6")); err != nil {
+		t.Skipf("needs Debian's libraries for %s", triplet)
+	}
+}
+
 // Library builds a shared library with the given file name in a temporary directory, and returns its path. The
 // arguments are gcc's.
 func Library(t testing.TB, name string, args ...string) string {
 	t.Helper()
-	gcc := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu-gcc"
+	gcc := triplet + "-gcc"
 	_, err := exec.LookPath(gcc)
 	Need(t, gcc, err)
 	path := filepath.Join(t.TempDir(), name)

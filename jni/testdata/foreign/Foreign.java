@@ -94,8 +94,9 @@ public class Foreign {
 
             var element = ADDRESS.withTargetLayout(JAVA_INT);
             MemorySegment numbers = arena.allocateFrom(JAVA_INT, 4, -9, 31, 0, 17);
-            down("qsort", FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS))
-                .invoke(numbers, 5L, 4L, up("descending", FunctionDescriptor.of(JAVA_INT, element, element), arena));
+            MethodHandle sort = down("qsort", FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
+            MemorySegment order = up("descending", FunctionDescriptor.of(JAVA_INT, element, element), arena);
+            for (int i = 0; i < 1000; i++) sort.invokeExact(numbers, i < 999 ? 2L : 5L, 4L, order);
             System.out.println("sorted " + Arrays.toString(numbers.toArray(JAVA_INT)));
 
             MemorySegment buffer = arena.allocate(64);
@@ -106,6 +107,10 @@ public class Foreign {
             var errno = Linker.Option.captureCallState("errno");
             MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());
             System.out.println("errno " + down("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT), errno).invoke(state, -1) + " " + state.get(JAVA_INT, 0));
+            MethodHandle absolute = down("labs", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG), errno); // of the same basic type as the next
+            MethodHandle bounded = down("strnlen", FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_LONG));
+            for (int i = 0; i < 2000; i++) total += (long) absolute.invokeExact(state, (long) -i) + (long) bounded.invokeExact(text, (long) i);
+            System.out.println("mixed calls " + total);
             int[] heapState = new int[2];
             byte[] path = "--/no/such/directory\0".getBytes();
             down("chdir", FunctionDescriptor.of(JAVA_INT, ADDRESS), errno, Linker.Option.critical(true))

@@ -158,6 +158,7 @@ public class Functions {
         lifetimes();
         threads();
         hot();
+        hotInParallel();
     }
 
     // Methods that are called often get stubs of their own.
@@ -181,6 +182,50 @@ public class Functions {
         unregister();
         attempt("hot and unregistered", () -> registered());
         show("hot and found again " + asByte(1));
+    }
+
+    static native Object either(Object a, Object b, boolean first);
+    static native double scale(double x, long by);
+    static native void gate(int action);
+
+    static final int PASS = 0, WAIT = 1, OPEN = 2;
+
+    static double scaled(double x) { return scale(x, 3) + 0.5; }
+
+    // Calls that never use their env, between allocations, exceptions, monitors, calls back and collections.
+    static long churn(int seed) {
+        long sum = 0;
+        for (int i = 0; i < 60_000; i++) {
+            int[] kept = (int[]) either(new int[] {i}, new int[] {seed}, i % 3 == 0);
+            sum += kept[0] + (long) scaled(i) + asByte(i) + asChar(-i) + asShort(i * 7) + (asBoolean(i << 4) ? 1 : 0);
+            try {
+                if (i % 500 == 0) sum += descend(2) + either(null, kept, true).hashCode();
+            } catch (NullPointerException e) {
+                synchronized (Functions.class) { sum++; }
+            }
+        }
+        return sum;
+    }
+
+    static void hotInParallel() throws Exception {
+        Thread blocked = new Thread(() -> { for (int i = 0; i <= 50_000; i++) gate(i < 50_000 ? PASS : WAIT); });
+        blocked.start();
+        long[] sums = new long[3];
+        Thread[] workers = new Thread[sums.length];
+        for (int i = 0; i < workers.length; i++) {
+            int seed = i;
+            (workers[i] = new Thread(() -> sums[seed] = churn(seed))).start();
+        }
+        for (Thread worker : workers) {
+            for (int i = 0; i < 4; i++) {
+                worker.join(2);
+                System.gc();
+            }
+            worker.join();
+        }
+        gate(OPEN);
+        blocked.join();
+        show("in parallel " + Arrays.toString(sums));
     }
 
     static void binding() {

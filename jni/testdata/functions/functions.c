@@ -309,7 +309,7 @@ NATIVE(void, references, jobject argument) {
 	J(DeleteLocalRef, NULL);
 
 	jobject chain = J(NewLocalRef, local);
-	for (int i = 0; i < 1100000; i++) { // more than a thread can hold at once
+	for (int i = 0; i < 1050000; i++) { // more than a thread can hold at once
 		jobject next = J(NewLocalRef, chain);
 		J(DeleteLocalRef, chain);
 		chain = next;
@@ -387,4 +387,14 @@ NATIVE(void, spinUntilSet, jintArray flags) {
 		usleep(1000);
 		J(GetIntArrayRegion, flags, 1, 1, &flag);
 	} while (!flag);
+}
+
+NATIVE(jobject, either, jobject a, jobject b, jboolean first) { return first ? a : b; }
+
+NATIVE(jdouble, scale, jdouble x, jlong by) { return x * by; }
+
+NATIVE(void, gate, jint action) {
+	static _Atomic int open;
+	if (action == 2) open = 1;
+	while (action == 1 && !open) usleep(1000);
 }
