@@ -22,7 +22,7 @@ import (
 	"github.com/jitvm/jitvm/vm"
 )
 
-// A program is a directory of testdata, built: Java classes and the library of the same name.
+// A program is a directory of testdata, built: Java classes and, if it has C, the library of the same name.
 type program struct {
 	dir         string
 	classPath   []string
@@ -36,9 +36,9 @@ func build(t testing.TB, home *jdk.Home, name string, jars ...string) program {
 	args := append([]string{"-J-XX:TieredStopAtLevel=1", "-d", p.classPath[0], "-cp", strings.Join(p.classPath, ":")}, sources...)
 	out, err := exec.Command(filepath.Join(home.Dir, "bin", "javac"), args...).CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	if jars == nil {
+	if sources, _ := filepath.Glob(filepath.Join(p.dir, "*.c")); sources != nil {
 		include := filepath.Join(home.Dir, "include")
-		library := testc.Library(t, "lib"+name+".so", "-O2", "-I"+include, "-I"+filepath.Join(include, "linux"), filepath.Join(p.dir, name+".c"))
+		library := testc.Library(t, "lib"+name+".so", "-O2", "-I"+include, "-I"+filepath.Join(include, "linux"), sources[0])
 		p.libraryPath = filepath.Dir(library)
 	}
 	return p
@@ -121,10 +121,26 @@ func TestDebiansLibrariesOnJDK(t *testing.T) {
 	require.Equal(t, p.expected(t, "Libraries"), stdout)
 }
 
+func TestOnlyThisPackageBringsADynamicLinker(t *testing.T) {
+	testc.NeedNativeHost(t)
+	loadsLibraries := func(args ...string) bool {
+		out, err := exec.Command("go", append([]string{"list", "-deps"}, args...)...).CombinedOutput()
+		require.NoError(t, err, "%s", out)
+		return bytes.Contains(out, []byte("purego"))
+	}
+	require.False(t, loadsLibraries("../vm"))
+	require.False(t, loadsLibraries("-tags", "nojni", "../cmd/jitdemo"))
+	require.True(t, loadsLibraries("../cmd/jitdemo"))
+}
+
 // BenchmarkCall reports the time of a JNI call from compiled Java, and its ratio to HotSpot's.
-func BenchmarkCall(b *testing.B) {
-	home := testprog.JDKs(b)[0]
-	p := build(b, home, "bench")
+func BenchmarkCall(b *testing.B) { compareWithHotSpot(b, testprog.JDKs(b)[0], "bench") }
+
+// BenchmarkForeignCall does so for a downcall handle in a static final record.
+func BenchmarkForeignCall(b *testing.B) { compareWithHotSpot(b, release(b, 25), "foreignbench") }
+
+func compareWithHotSpot(b *testing.B, home *jdk.Home, name string) {
+	p := build(b, home, name)
 	times := func(report string) map[string]float64 {
 		times := map[string]float64{}
 		for line := range strings.Lines(report) {
