@@ -104,6 +104,18 @@ func objectChecks() map[routine.ID]routineCheck {
 				s.Same(cube.Element(), s.rt.ClassOf(inner))
 				s.Equal([]Ref{Null, Null, Null}, Elements[Ref](inner))
 			}
+			matrix := s.arrayOf(s.arrays[Short])
+			for i := range 2000 {
+				rows, columns := i%23, i%19
+				outer := s.call(m, Value(matrix.Address()), 2, Value(rows), Value(columns), 0, 0).Ref()
+				s.Equal(rows, outer.Length())
+				for _, row := range Elements[Ref](outer) {
+					s.True(s.rt.ClassOf(row) == s.arrays[Short] && row.Length() == columns)
+				}
+			}
+			s.NoError(s.t.VerifyHeap())
+			s.raises(Fault{Kind: NegativeArraySize, Length: -1}, m, Value(matrix.Address()), 2, 0, IntValue(-1), 0, 0)
+			s.Error(errorOf(s.invoke(m, Value(s.arrays[Short].Address()), 2, 1, 1, 0, 0)))
 			s.raises(Fault{Kind: NegativeArraySize, Length: -2}, m, Value(cube.Address()), 3, 0, 1, IntValue(-2), 0)
 			_, err := s.invoke(m, Value(cube.Address()), 4, 1, 1, 1, 1)
 			s.EqualError(err, "cannot allocate 4 dimensions of Figure[][][]")

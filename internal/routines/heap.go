@@ -68,6 +68,49 @@ func (e *emitter) allocate() {
 	e.toGo()
 }
 
+// maxMatrix is the number of elements up to which a matrix is likely to fit the buffers. What is allocated before they
+// run out is wasted.
+const maxMatrix = 256
+
+// allocateNested makes a small matrix by itself, and leaves all else to Go. No sync point comes between its allocations,
+// so it needs neither a root nor a barrier.
+func (e *emitter) allocateNested() {
+	const class, dimensions, rows, columns = asm.R0, asm.R1, asm.R2, asm.R3
+	const left, matrix = asm.R5, asm.R6
+	slow, done := e.NewLabel(), e.NewLabel()
+	e.storeArgs()
+	e.Branch(asm.W32, asm.Ne, dimensions, asm.Imm(2), slow)
+	e.Or(asm.W32, asm.Tmp, rows, columns)
+	e.Branch(asm.W32, asm.Above, asm.Tmp, asm.Imm(maxMatrix), slow)
+	e.Mul(asm.W32, asm.Tmp, rows, columns)
+	e.Branch(asm.W32, asm.Above, asm.Tmp, asm.Imm(maxMatrix), slow)
+	e.descriptor(asm.R7, asm.At(class, layout.ClassElementClass))
+	e.BranchMem(asm.U8, asm.Below, asm.At(asm.R7, layout.ClassShape), asm.Imm(layout.ShapeReferenceArray), slow)
+
+	e.Mov(asm.W32, asm.R8, columns)
+	e.Mov(asm.W32, left, rows)
+	e.Mov(asm.W32, asm.R1, rows)
+	e.takeCell(slow)
+	e.Mov(asm.W64, matrix, asm.R2)
+	e.Mov(asm.W64, asm.R0, asm.R7)
+	e.Mov(asm.W32, asm.R1, asm.R8)
+	e.Lea(asm.R7, asm.At(matrix, layout.ArrayElements))
+	next := e.here()
+	e.Branch(asm.W32, asm.Eq, left, asm.Imm(0), done)
+	e.takeCell(slow)
+	e.Store(asm.U64, asm.At(asm.R7, 0), asm.R2)
+	e.Add(asm.W64, asm.R7, asm.R7, asm.Imm(layout.WordSize))
+	e.Sub(asm.W32, left, left, asm.Imm(1))
+	e.Jump(next)
+	e.Bind(done)
+	e.Fence(asm.StoreStore)
+	e.Mov(asm.W64, asm.R0, matrix)
+	e.Ret()
+
+	e.Bind(slow)
+	e.gate.EmitUpcall(e.Assembler, stubs.Upcall(e.id))
+}
+
 func (e *emitter) allocateSlow() {
 	slow := e.NewLabel()
 	e.save(takeCellRegs)

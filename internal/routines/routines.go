@@ -54,20 +54,15 @@ func (e *emitter) goTo(id routine.ID) { e.Jump(e.entries[id]) }
 
 // toGo has Go serve the routine, whose arguments are as they were on entry.
 func (e *emitter) toGo() {
-	spec := e.id.Spec()
-	if spec.Preserves {
+	if e.id.Spec().Preserves {
 		e.gate.EmitSavingUpcall(e.Assembler, stubs.Upcall(e.id))
 		return
 	}
-	args, err := spec.Signature.Args()
-	if err != nil {
-		e.Fail(err)
-	}
-	for _, arg := range args {
-		e.Store(asm.U64, stubs.ArgWord(arg.Slot), arg.Reg)
-	}
+	e.storeArgs()
 	e.gate.EmitUpcall(e.Assembler, stubs.Upcall(e.id))
 }
+
+func (e *emitter) storeArgs() { e.id.Spec().Signature.EmitStoreArgs(e.Assembler, stubs.ArgWord(0)) }
 
 // here returns a label bound to the next instruction.
 func (e *emitter) here() asm.Label {

@@ -80,7 +80,7 @@ var bodies = [routine.Count]body{
 
 	routine.AllocJavaObject:  (*emitter).allocate,
 	routine.AllocSimpleArray: (*emitter).allocate,
-	routine.AllocMultiArray:  (*emitter).toGo,
+	routine.AllocMultiArray:  (*emitter).allocateNested,
 	routine.InitializeClass:  (*emitter).initializeClass,
 
 	routine.ThrowArithmetic:          (*emitter).toGo,
