@@ -48,6 +48,9 @@ type scratch struct {
 	out     []instr
 }
 
+// maxScratchCode keeps the buffers of a rare long method from staying in use.
+const maxScratchCode = 4 << 10
+
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // translated returns the method's code, and from then on lets the inner loop call it.
@@ -61,7 +64,9 @@ func (m *method) translated() (*code, error) {
 		return c, nil
 	}
 	buffers := scratches.Get().(*scratch)
-	defer scratches.Put(buffers)
+	if len(m.Bytecode()) <= maxScratchCode {
+		defer scratches.Put(buffers)
+	}
 	b, err := decode(m.Method, buffers.decoded)
 	if err != nil {
 		return nil, err
