@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"flag"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,9 +16,11 @@ import (
 	"github.com/jitvm/jitvm/internal/testprog"
 )
 
+var bin = flag.String("bin", "", "a directory that keeps the builds of jitdemo from run to run")
+
 func TestShortCampaigns(t *testing.T) {
 	testprog.NeedCompiler(t)
-	reference, ways, err := buildWays(t.TempDir(), runtime.GOARCH)
+	reference, ways, err := buildWays(cmp.Or(*bin, t.TempDir()), runtime.GOARCH)
 	require.NoError(t, err)
 	run := func(t *testing.T, programs, batch int, ways ...way) (c *campaign, log string, err error) {
 		var text strings.Builder
@@ -43,9 +47,10 @@ func TestShortCampaigns(t *testing.T) {
 		assert.Error(t, err)
 		assert.Contains(t, log, "program 3, liar: the result differs")
 	})
-	// Each of these is a shrunk program that once showed a fault.
+	// Each of these is a program that once showed a fault.
 	jars, err := filepath.Glob("testdata/*.jar")
 	require.NoError(t, err)
+	require.NotEmpty(t, jars)
 	for _, jar := range jars {
 		t.Run(filepath.Base(jar), func(t *testing.T) {
 			for _, w := range ways[:2] {

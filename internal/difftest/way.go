@@ -58,7 +58,7 @@ func build(binary, arch string) error {
 	if _, err := os.Stat(binary); err == nil {
 		return nil
 	}
-	command := exec.Command("go", "build", "-tags", "jitcheck", "-o", binary, "github.com/jitvm/jitvm/cmd/jitdemo")
+	command := exec.Command("go", "build", "-tags", "jitcheck,nojni", "-o", binary, "github.com/jitvm/jitvm/cmd/jitdemo")
 	command.Env = append(os.Environ(), "GOARCH="+arch, "CGO_ENABLED=0")
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("building for %s: %w\n%s", arch, err, output)
