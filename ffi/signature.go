@@ -157,7 +157,7 @@ func checkType(t reflect.Type, seen map[reflect.Type]bool) error {
 		for f := range t.Fields() {
 			err := checkType(f.Type, seen)
 			if err == nil && f.Type.Size() == 0 && f.Index[0] == t.NumField()-1 && t.Size() > 0 {
-				err = errors.New("Go pads a struct that ends in an empty field, and C does not")
+				err = errors.New("a struct that ends in an empty field is padded in Go, but not in C")
 			}
 			if err != nil {
 				return fmt.Errorf("field %s of %v: %w", f.Name, t, err)
