@@ -1,7 +1,6 @@
 package natives
 
 import (
-
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/internal/natives/handles"
 	"github.com/jitvm/jitvm/vmiface"
