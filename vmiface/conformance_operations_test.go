@@ -127,10 +127,11 @@ func checkReverseStub(s *scene) {
 func operationChecks() map[string]func(*scene) {
 	return map[string]func(*scene){
 		"IsBigEndian": func(s *scene) {
-			s.Equal(IsBigEndian(), 0 == s.eval(func(e *Emitter) {
+			firstByte := s.eval(func(e *Emitter) {
 				e.Store(asm.U64, word(0), asm.Imm(1))
 				e.Load(asm.U8, asm.R0, word(0))
-			}))
+			})
+			s.Equal(firstByte == 0, IsBigEndian())
 		},
 		"PageSize": func(s *scene) { s.Equal(unix.Getpagesize(), PageSize()) },
 		"Runtime.AllocPages": func(s *scene) {

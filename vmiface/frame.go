@@ -18,7 +18,8 @@ func (t *Thread) PushFrame(m *Method, args []Value) (*Frame, error) {
 	}
 	f := t.pushFrame(m)
 	slots := mem.Slice[Value](mem.Of(f)+layout.FrameSizeWithSyncObject, len(args))
-	for i, arg := range args { // too few for copy to pay
+	//lint:ignore S1001 There are too few for copy to pay.
+	for i, arg := range args {
 		slots[i] = arg
 	}
 	return f, nil

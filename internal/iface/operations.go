@@ -1,6 +1,8 @@
 package iface
 
-func operation(name, symbol, meaning string) Entry { return Entry{name, Operation, symbol, nil, meaning} }
+func operation(name, symbol, meaning string) Entry {
+	return Entry{name, Operation, symbol, nil, meaning}
+}
 
 func operations() []Entry {
 	return []Entry{
