@@ -108,12 +108,12 @@ func (v *VM) Close() error {
 	}
 	v.endLife()
 	v.library.CloseBridge()
+	if v.policy != nil {
+		v.policy.Close()
+	}
 	err := v.rt.Close()
 	if v.library != nil {
 		v.library.Wait()
-	}
-	if v.policy != nil {
-		v.policy.Close()
 	}
 	for i := len(v.closers) - 1; i >= 0; i-- {
 		err = errors.Join(err, v.closers[i]())

@@ -94,7 +94,7 @@ func (p *Policy) work() {
 			return
 		case <-p.queue.ready:
 		}
-		for j, ok := p.queue.take(); ok; j, ok = p.queue.take() {
+		if j, ok := p.queue.take(); ok { // which leaves ready set if there are more
 			p.compile(j.request, j.entry)
 		}
 	}

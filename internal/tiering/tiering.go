@@ -80,8 +80,10 @@ func (p *Policy) Serve(rt *vmiface.Runtime) {
 	rt.Listen(p.noteRetirement, vmiface.Retired)
 }
 
-// Close ends the policy's goroutines. The runtime must be closed first.
+// Close ends the policy's goroutines, which read the runtime's memory, so it comes before the runtime's Close. Threads may
+// go on calling the policy.
 func (p *Policy) Close() {
+	p.starting.Do(func() {})
 	close(p.done)
 	p.workers.Wait()
 }

@@ -54,8 +54,8 @@ func withRig(t *testing.T, config Config, test func(*rig)) {
 	config.Compiler = r
 	r.Policy = New(config)
 	r.Serve(rt)
-	defer r.Close()
 	defer rt.Close()
+	defer r.Close()
 	r.thread, err = rt.NewThread(0)
 	require.NoError(t, err)
 	require.NoError(t, r.thread.Run(context.Background(), func() error {
