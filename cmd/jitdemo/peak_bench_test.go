@@ -18,8 +18,8 @@ var plainJava = []string{
 	"-XX:-UseMulAddIntrinsic", "-XX:-UseMontgomeryMultiplyIntrinsic", "-XX:-UseMontgomerySquareIntrinsic",
 }
 
-// BenchmarkPeakOnLibraries reports the fastest round of work that lies mostly in libraries, as a multiple of C2's.
-func BenchmarkPeakOnLibraries(b *testing.B) {
+// BenchmarkPeak reports the fastest round of work that lies mostly in libraries, as a multiple of C2's.
+func BenchmarkPeak(b *testing.B) {
 	const gson, rounds = "/usr/share/java/gson.jar", "100"
 	if _, err := os.Stat(gson); err != nil {
 		b.Skipf("needs Debian's libgoogle-gson-java: %v", err)
