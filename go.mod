@@ -3,12 +3,13 @@ module github.com/jitvm/jitvm
 go 1.26.0
 
 require (
-	github.com/ebitengine/purego v0.11.3 // indirect
-	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086 // indirect
-	github.com/stretchr/testify v1.12.1 // indirect
-	github.com/twitchyliquid64/golang-asm v0.15.1 // indirect
-	go.yaml.in/yaml/v3 v3.0.5 // indirect
-	golang.org/x/arch v0.34.0 // indirect
-	golang.org/x/net v0.65.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
+	github.com/ebitengine/purego v0.11.3
+	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
+	github.com/stretchr/testify v1.12.1
+	github.com/twitchyliquid64/golang-asm v0.15.1
+	golang.org/x/arch v0.34.0
+	golang.org/x/net v0.65.0
+	golang.org/x/sys v0.51.0
 )
+
+require go.yaml.in/yaml/v3 v3.0.5 // indirect

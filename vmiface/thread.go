@@ -67,6 +67,7 @@ type Thread struct {
 	cancelled  atomic.Pointer[error]
 	wake       chan struct{}
 	wasRunning bool // when the world was last stopped
+	handover   handover
 }
 
 // NewThread returns a thread with stacks of the given size, or of the runtime's if that is 0. It must not be called by a

@@ -56,6 +56,7 @@ func (rt *Runtime) stopTheWorld(self *Thread, work func()) {
 				<-w.detached
 			}
 		}
+		t.handover.pass()
 	}
 	work()
 }
@@ -68,6 +69,7 @@ func (t *Thread) attach() {
 }
 
 func (t *Thread) detach() {
+	t.handover.pass()
 	t.v.State.Store(layout.ThreadStateDetached)
 	if w := &t.rt.world; w.stopping.Load() {
 		select {
