@@ -5,6 +5,8 @@ package vmiface_test
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -15,7 +17,12 @@ import (
 
 // Two versions of the code take turns at the same addresses, and each has a frame in which its threads can be stopped.
 func TestAMethodFlipsBetweenModesWhileThreadsRunIt(t *testing.T) {
-	const flips, threads = 100_000, 3
+	const threads = 3
+	flips := 100_000
+	// The race detector makes each flip far slower, and needs few to see a race.
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flips = 3000
+	}
 	inRig(t, Config{}, func(r *rig) {
 		var interpreted, compiled atomic.Int64
 		m := r.interpreted(kinds{Int}, Int, func(t *Thread, f *Frame) (Value, error) {
