@@ -81,14 +81,27 @@ func (d *directCall[A, R]) call(ctx context.Context, x, y, z A) (R, error) {
 		slots[0], slots[1], slots[2] = vmiface.IntValue(int32(x)), vmiface.IntValue(int32(y)), vmiface.IntValue(int32(z))
 	}
 	var result vmiface.Value
-	err := d.vm.withThread(ctx, func(t *vmiface.Thread) (err error) {
-		if m, args := d.method, slots[:d.method.ArgSlots()]; m.Class().IsInitialized() {
-			result, err = t.Invoke(m, args...)
-		} else {
+	v, m, args, err := d.vm, d.method, slots[:d.method.ArgSlots()], vmiface.ErrBusy
+	if c := v.idle.first; ctx.Done() == nil {
+		// This is withThread's commonest case, without the layers, which take as long as the call itself.
+		err = c.Run(ctx, func() (err error) {
+			if c.Object() == vmiface.Null || !m.Class().IsInitialized() || v.library.Stopped() != nil {
+				return vmiface.ErrBusy
+			}
+			c.ctx = ctx
+			if result, err = c.Invoke(m, args...); err != nil {
+				err = v.explain(c.Thread, err)
+			}
+			c.ctx = nil
+			return err
+		})
+	}
+	if err == vmiface.ErrBusy {
+		err = v.withThread(ctx, func(t *vmiface.Thread) (err error) {
 			result, err = invokeStatic(t, m, args...)
-		}
-		return err
-	})
+			return err
+		})
+	}
 	switch {
 	case err != nil:
 		return 0, err
