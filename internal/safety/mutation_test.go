@@ -88,7 +88,7 @@ func runProgram(t *testing.T, v *vm.VM, program string) string {
 	if err != nil {
 		return cmp.Or(errorClass.FindString(err.Error()), "no class or method to run")
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	ctx, cancel := withWorkLimit(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	err = run(ctx)
 	if thrown, ok := errors.AsType[*vm.Exception](err); ok {

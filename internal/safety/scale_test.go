@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"testing/fstest"
 
@@ -175,17 +174,12 @@ func load(t testing.TB, files fstest.MapFS, options ...vm.Option) (*vm.VM, error
 	return v, err
 }
 
-// measure adds the processor time, which other processes disturb less than they do the time on the clock.
+// measure adds the processor time to what a benchmark reports.
 func measure(b *testing.B) (stop func()) {
-	used := func() int64 {
-		var usage syscall.Rusage
-		require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-		return usage.Utime.Nano() + usage.Stime.Nano()
-	}
 	b.ReportAllocs()
 	runtime.GC()
-	start := used()
-	return func() { b.ReportMetric(float64(used()-start)/1e6/float64(b.N), "cpu-ms/op") }
+	start := processorTime()
+	return func() { b.ReportMetric(float64(processorTime()-start)/1e6/float64(b.N), "cpu-ms/op") }
 }
 
 func benchmarkLoad(b *testing.B, files fstest.MapFS) {

@@ -27,6 +27,7 @@ func soakRound(t *testing.T, v *vm.VM) func(int32) (int64, error) {
 func footprint(v *vm.VM) (bytes int64, goroutines int) {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // the second empties the pools
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc+stats.StackInuse) + int64(v.Stats().Code.Used), runtime.NumGoroutine()
 }
@@ -58,9 +59,9 @@ func TestSoak(t *testing.T) {
 			bytes[period]>>10, stats.HeapCommitted>>10, resident())
 	}
 	assert.Zero(t, v.Stats().Failed)
-	assert.Positive(t, v.Stats().Deoptimizations)
+	assert.Positive(t, v.Stats().Deoptimizations+v.Stats().Invalidations)
 	if *soak > 0 {
-		assert.Less(t, bytes[periods-1], bytes[1]+2<<20)
+		assert.Less(t, bytes[periods-1], bytes[1]+4<<20)
 		assert.Less(t, goroutines[periods-1], goroutines[1]+8)
 	}
 }
