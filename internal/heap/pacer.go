@@ -4,7 +4,7 @@ import "time"
 
 const (
 	// sliceTime leaves room, within a pause of 2 ms, for the roots and for ending a cycle.
-	sliceTime = 800 * time.Microsecond
+	sliceTime = 500 * time.Microsecond
 	// markRate is the number of bytes marked for each byte allocated during a cycle, unless memory is short.
 	markRate = 8
 
