@@ -79,6 +79,7 @@ func pack(files []file, comment string) ([]byte, error) {
 	for _, f := range files {
 		size := uint64(len(f.data))
 		entry, err := w.CreateRaw(&zip.FileHeader{
+			//lint:ignore SA1019 CreateRaw writes this field as it is, and does not look at Modified.
 			Name: f.name, ModifiedDate: firstOfJanuary1980, ReaderVersion: 10,
 			CRC32: crc32.ChecksumIEEE(f.data), CompressedSize64: size, UncompressedSize64: size,
 		})
