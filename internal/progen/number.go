@@ -225,7 +225,7 @@ func (m *method) shuffle(t typ) {
 // interrupted runs a statement while an operand waits on the stack.
 func (m *method) interrupted(t typ) {
 	m.value(t)
-	if !m.flat && m.nesting < 2*maxNesting { // a statement's operands start afresh, so only this ends the recursion
+	if !m.flat && m.nesting <= maxNesting { // a statement's operands start afresh, so only this ends the recursion
 		m.exits = nil
 		m.statements(1)
 	}
