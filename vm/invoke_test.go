@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestReflectionAndMethodHandles(t *testing.T) {
+func TestReflectionAndMethodHandlesOnEachJDK(t *testing.T) {
 	homes := testprog.JDKs(t)
 	suite := testprog.Compile(t, homes[0], 17, "invoke")
 	for _, home := range homes {
