@@ -18,6 +18,7 @@ type binding struct {
 	entry      mem.Addr // first, as in every Go closure
 	function   Pointer
 	stub       cabi.Stub
+	leafEntry  mem.Addr
 	usesFloats bool
 	pointers   []int // the words of the block that hold Go pointers
 
@@ -75,8 +76,9 @@ func newBinding(t target, s *signature) (*binding, error) {
 	}
 	b.usesFloats = cursor.usedFloats
 	b.converts = b.conversions != nil || b.textResult != nil || s.error
+	b.leafEntry = cabi.LeafEntry()
 	switch {
-	case t.mode != Leaf || b.converts:
+	case t.mode != Leaf || b.converts || b.leafEntry == 0:
 	case intArgs <= shortArgs && cursor.ints <= 1 && !b.usesFloats:
 		b.entry = shortEntry
 	default:

@@ -53,10 +53,10 @@ TEXT dispatching<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 
 TEXT direct<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	ENTER
-	MOVQ binding_stub(DX), BX
-	MOVQ BX, 0(SP)
-	MOVQ AX, 8(SP)
-	CALL runtime·asmcgocall(SB)
+	MOVQ AX, DI
+	MOVQ binding_stub(DX), SI
+	MOVQ binding_leafEntry(DX), AX
+	CALL AX
 	LEAVE
 
 TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
@@ -64,11 +64,10 @@ TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	SAVE_INT(0, AX); SAVE_INT(1, BX); SAVE_INT(2, CX); SAVE_INT(3, DI)
 	MOVQ  binding_function(DX), AX
 	MOVQ  AX, (BLOCK+block_function)(SP)
-	MOVQ  binding_stub(DX), BX
-	MOVQ  BX, 0(SP)
-	LEAQ  BLOCK(SP), AX
-	MOVQ  AX, 8(SP)
-	CALL  runtime·asmcgocall(SB)
+	LEAQ  BLOCK(SP), DI
+	MOVQ  binding_stub(DX), SI
+	MOVQ  binding_leafEntry(DX), AX
+	CALL  AX
 	LOAD_INT(0, AX)
 	XORPS X15, X15
 	RET

@@ -49,8 +49,8 @@ TEXT dispatching<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 TEXT direct<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	ENTER
 	MOVD binding_stub(R26), R1
-	STP  (R1, R0), 8(RSP)
-	CALL runtime·asmcgocall(SB)
+	MOVD binding_leafEntry(R26), R2
+	CALL (R2)
 	LEAVE
 
 TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
@@ -60,8 +60,8 @@ TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	MOVD R0, (BLOCK+block_function)(RSP)
 	ADD  $BLOCK, RSP, R0
 	MOVD binding_stub(R26), R1
-	STP  (R1, R0), 8(RSP)
-	CALL runtime·asmcgocall(SB)
+	MOVD binding_leafEntry(R26), R2
+	CALL (R2)
 	MOVD (BLOCK+block_ints)(RSP), R0
 	RET
 

@@ -2,5 +2,5 @@
 // call C, and the thunks through which C calls Go. Packages ffi and jni are built on it.
 //
 // Importing it makes a program dynamically linked. Of Go's runtime it uses what cgo's generated code uses (cgocall,
-// crosscall2, _cgo_topofstack), and asmcgocall for leaf calls.
+// crosscall2, _cgo_topofstack). Leaf calls also read where the system stack is.
 package cabi

@@ -28,6 +28,9 @@ type Field struct {
 // Stub returns the call's stub. Equal calls share one, and it is never freed.
 func (c *Call) Stub() (Stub, error) {
 	e := emitter{Assembler: asm.New(Host), Registers: targets[Host], Call: c}
+	if err := observed().topErr; err != nil && c.mayMove() {
+		return 0, err
+	}
 	if c.Errno != 0 {
 		var err error
 		if e.errnoLocation, err = Global.Symbol("__errno_location"); err != nil {
@@ -38,6 +41,9 @@ func (c *Call) Stub() (Stub, error) {
 	at, err := Publish(e.Assembler)
 	return Stub(at), err
 }
+
+// mayMove reports whether the stub has to find its block again after the call.
+func (c *Call) mayMove() bool { return !c.Fixed && (len(c.Results) > 0 || c.Errno != 0) }
 
 // An emitter writes a downcall stub. Each value has a home in the stub's frame, where it is put together in C's layout
 // and from which its registers are loaded. The home of a stack argument is its slot.
@@ -51,7 +57,7 @@ type emitter struct {
 func (e *emitter) emit() {
 	c := e.Call
 	homes, result, frame := c.homes()
-	mayMove := !c.Fixed && (len(c.Results) > 0 || c.Errno != 0)
+	mayMove := c.mayMove()
 
 	e.Enter(frame)
 	e.Mov(asm.W64, e.block, e.Args[0])

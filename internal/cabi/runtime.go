@@ -17,15 +17,9 @@ type Stub mem.Addr
 // the calling goroutine's stack, and the stub follows it if an upcall moves that.
 func (s Stub) Call(block unsafe.Pointer) { cgocall(s, block) }
 
-// CallLeaf is Call without telling Go's runtime, whose collector waits for the function to return.
-func (s Stub) CallLeaf(block unsafe.Pointer) { callLeaf(s, block) }
-
 //go:linkname cgocall runtime.cgocall
 //go:noescape
 func cgocall(stub Stub, block unsafe.Pointer) int32
-
-//go:noescape
-func callLeaf(stub Stub, block unsafe.Pointer)
 
 // topOfStack returns a C function that gives the upper end of the calling goroutine's stack.
 func topOfStack() mem.Addr

@@ -1,15 +1,5 @@
 #include "go_asm.h"
-#include "funcdata.h"
 #include "textflag.h"
-
-TEXT ·callLeaf(SB), NOSPLIT, $24-16
-	NO_LOCAL_POINTERS
-	MOVQ stub+0(FP), AX
-	MOVQ block+8(FP), BX
-	MOVQ AX, 0(SP)
-	MOVQ BX, 8(SP)
-	CALL runtime·asmcgocall(SB)
-	RET
 
 TEXT ·topOfStack(SB), NOSPLIT, $0-8
 	LEAQ _cgo_topofstack(SB), AX

@@ -1,14 +1,5 @@
 #include "go_asm.h"
-#include "funcdata.h"
 #include "textflag.h"
-
-TEXT ·callLeaf(SB), NOSPLIT, $24-16
-	NO_LOCAL_POINTERS
-	MOVD stub+0(FP), R0
-	MOVD block+8(FP), R1
-	STP  (R0, R1), 8(RSP)
-	CALL runtime·asmcgocall(SB)
-	RET
 
 TEXT ·topOfStack(SB), NOSPLIT, $0-8
 	MOVD $_cgo_topofstack(SB), R0
