@@ -130,20 +130,27 @@ const cardTag = 1
 
 func gcEnv(offset int) asm.Mem { return thread(layout.ThreadGCEnv + offset) }
 
-// writeBarrier is the slow path for a marked holder. The slot is 0 unless it is an array's element.
+// unlessBlack goes to done unless a holder is black, and makes a white one new on the way, as heap.Mutator's barrier does.
+// It decides on one reading of the color, whatever a caller saw before: another thread's barrier may change it at any time.
+func (e *emitter) unlessBlack(color asm.Mem, temp asm.Reg, done asm.Label) {
+	black := e.NewLabel()
+	e.Load(asm.U8, temp, color)
+	e.Branch(asm.W32, asm.BelowEq, temp, asm.Imm(layout.ColorGrey), done)
+	e.BranchMem(asm.U8, asm.Ne, gcEnv(layout.GCEnvWhite), temp, black)
+	e.Store(asm.U8, color, asm.Imm(layout.ColorNew))
+	e.Jump(done)
+	e.Bind(black)
+}
+
+// writeBarrier is the slow path for an old holder. The slot is 0 unless it is an array's element.
 func (e *emitter) writeBarrier() {
 	const entry, x, regs = asm.R0, asm.R1, 2
-	marked, whole, push, done := e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel()
+	whole, push, done := e.NewLabel(), e.NewLabel(), e.NewLabel()
 	color := asm.At(entry, layout.ObjectColor)
 
 	e.save(regs)
 	e.Load(asm.U64, entry, stubs.ArgWord(0))
-	e.Load(asm.U8, x, gcEnv(layout.GCEnvWhite))
-	e.BranchMem(asm.U8, asm.Ne, color, x, marked)
-	e.Store(asm.U8, color, asm.Imm(layout.ColorNew))
-	e.Jump(done)
-
-	e.Bind(marked)
+	e.unlessBlack(color, x, done)
 	e.Load(asm.U64, x, stubs.ArgWord(1))
 	e.Branch(asm.W64, asm.Eq, x, asm.Imm(0), whole)
 	e.BranchMem(asm.U32, asm.Below, asm.At(entry, layout.ArrayLength), asm.Imm(layout.ArrayCardedLength), whole)
