@@ -17,6 +17,7 @@ import (
 type campaign struct {
 	seed                      int64
 	programs, batch, findings int
+	threaded                  bool
 	reference                 way
 	ways                      []way
 	dir, bin, out             string // for scratch files, for builds, and for findings
@@ -37,7 +38,7 @@ func (c *campaign) run() error {
 	for turn := 0; c.ran < c.programs && found < c.findings; turn++ {
 		batch := make([]progen.Program, min(c.batch, c.programs-c.ran))
 		for i := range batch {
-			batch[i].Seed = c.seed + int64(c.ran+i)
+			batch[i] = progen.Program{Seed: c.seed + int64(c.ran+i), Threaded: c.threaded}
 		}
 		w := c.ways[turn%len(c.ways)]
 		d, err := c.compare(w, batch)
@@ -135,7 +136,8 @@ func shrink(p progen.Program, fails func(progen.Program) (bool, error)) (_ proge
 		if i < 0 {
 			return p, true, err
 		}
-		smaller := progen.Program{Seed: p.Seed, Pruned: map[progen.Node]bool{nodes[i]: true}}
+		smaller := p
+		smaller.Pruned = map[progen.Node]bool{nodes[i]: true}
 		maps.Copy(smaller.Pruned, p.Pruned)
 		if needed[nodes[i]] = true; err == nil {
 			ok, err = fails(smaller)

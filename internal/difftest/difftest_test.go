@@ -20,30 +20,39 @@ var bin = flag.String("bin", "", "a directory that keeps the builds of jitdemo f
 
 func TestShortCampaigns(t *testing.T) {
 	testprog.NeedCompiler(t)
-	reference, ways, err := buildWays(cmp.Or(*bin, t.TempDir()), runtime.GOARCH)
+	b, err := buildBoth(cmp.Or(*bin, t.TempDir()), runtime.GOARCH)
 	require.NoError(t, err)
-	run := func(t *testing.T, programs, batch int, ways ...way) (c *campaign, log string, err error) {
+	reference := b.reference()
+	// run gives each way one batch.
+	run := func(t *testing.T, threaded bool, batch int, ways ...way) (c *campaign, log string, err error) {
 		var text strings.Builder
 		c = &campaign{
-			seed: 1, programs: programs, batch: batch, findings: 1, reference: reference, ways: ways,
+			seed: 1, programs: batch * len(ways), batch: batch, findings: 1, threaded: threaded, reference: reference, ways: ways,
 			dir: t.TempDir(), out: t.TempDir(), log: &text,
 		}
 		err = c.run()
 		return c, text.String(), err
 	}
 	t.Run("compiler", func(t *testing.T) {
-		c, log, err := run(t, 20*len(ways), 20, ways...)
+		c, log, err := run(t, false, 20, b.ways(false)...)
 		require.NoError(t, err, log)
 		assert.Greater(t, c.compiled, 2*c.programs)
 	})
+	t.Run("threads", func(t *testing.T) {
+		c, log, err := run(t, true, 20, b.ways(true)...)
+		require.NoError(t, err, log)
+		assert.Greater(t, c.compiled, c.programs)
+	})
 	t.Run("hotspot", func(t *testing.T) {
 		testprog.NeedJDK(t)
-		_, log, err := run(t, 100, 100, hotSpotWay)
+		_, log, err := run(t, false, 100, hotSpotWay)
+		require.NoError(t, err, log)
+		_, log, err = run(t, true, 20, hotSpotWay)
 		require.NoError(t, err, log)
 	})
 	t.Run("a way that lies is found", func(t *testing.T) {
 		liar := way{"liar", slices.Concat([]string{"sh", "-c", `"$@" | sed '/^3 /s/$/0/'`, "sh"}, reference.command)}
-		_, log, err := run(t, 5, 5, liar)
+		_, log, err := run(t, false, 5, liar)
 		assert.Error(t, err)
 		assert.Contains(t, log, "program 3, liar: the result differs")
 	})
@@ -53,7 +62,7 @@ func TestShortCampaigns(t *testing.T) {
 	require.NotEmpty(t, jars)
 	for _, jar := range jars {
 		t.Run(filepath.Base(jar), func(t *testing.T) {
-			for _, w := range ways[:2] {
+			for _, w := range b.ways(false)[:2] {
 				assert.Nil(t, (&campaign{reference: reference}).compareJar(w, jar, make([]progen.Program, 1)), w.name)
 			}
 		})

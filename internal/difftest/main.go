@@ -1,6 +1,6 @@
 // Difftest runs random programs in the interpreter and in other ways, and shrinks any for which the results differ.
 //
-//	go run ./internal/difftest [-programs N] [-seed N] [-arch arm64] [-way NAME] [-hotspot] [-out DIR]
+//	go run ./internal/difftest [-programs N] [-seed N] [-threads] [-arch arm64] [-way NAME] [-hotspot] [-out DIR]
 //
 // Each batch of programs runs in a process of its own, so that a crash or a hang is a finding like any other. The ways
 // take turns, batch by batch. It exits with status 1 if it finds a difference.
@@ -20,6 +20,7 @@ func main() {
 	c := campaign{log: os.Stdout}
 	flag.IntVar(&c.programs, "programs", 1000, "the `number` of programs")
 	flag.Int64Var(&c.seed, "seed", 1, "the `seed` of the first program; the others follow")
+	flag.BoolVar(&c.threaded, "threads", false, "generate programs whose threads share objects, and run them under the collector's stress")
 	flag.IntVar(&c.batch, "batch", 200, "the `number` of programs in one process")
 	flag.IntVar(&c.findings, "findings", 1, "stop after this `number` of differences")
 	flag.StringVar(&c.out, "out", "difftest.out", "the `directory` for a jar of each shrunk program")
@@ -39,9 +40,11 @@ func run(c *campaign, arch, only string, hotSpot bool) (err error) {
 		return err
 	}
 	defer os.RemoveAll(c.dir)
-	if c.reference, c.ways, err = buildWays(cmp.Or(c.bin, c.dir), arch); err != nil {
+	b, err := buildBoth(cmp.Or(c.bin, c.dir), arch)
+	if err != nil {
 		return err
 	}
+	c.reference, c.ways = b.reference(), b.ways(c.threaded)
 	if c.ways = slices.DeleteFunc(c.ways, func(w way) bool { return !w.matches(only) }); hotSpot {
 		c.ways = []way{hotSpotWay}
 	}

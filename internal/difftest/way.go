@@ -22,25 +22,50 @@ type way struct {
 
 var hotSpotWay = way{"hotspot", []string{"java", "-Xint", "-XX:+UseSerialGC"}}
 
-var compiledFlags = []string{
-	"-stress compile", "-mode compiled", "-stress compile,gc", "-stress compile,deopt", "-stress compile,evict",
-	"-mode compiled -stress gc,deopt,evict", "-mode tiered",
-}
+var (
+	sequentialFlags = []string{
+		"-stress compile", "-mode compiled", "-stress compile,gc", "-stress compile,deopt", "-stress compile,evict",
+		"-mode compiled -stress gc,deopt,evict", "-mode tiered",
+	}
+	// The collector's stress keeps a cycle in progress, and verifies the heap.
+	threadedFlags = []string{
+		"-stress compile,gc", "-mode compiled -stress gc", "-mode tiered -stress gc", "-stress compile,gc,deopt,evict",
+		"-mode interp -stress gc",
+	}
+)
 
 func (w way) matches(part string) bool { return strings.Contains(w.name+"$", part) }
 
-// buildWays builds jitdemo in dir, with the compiler's own checks, unless it is there. The reference is the host's interpreter.
-func buildWays(dir, arch string) (reference way, compiled []way, err error) {
+// builds are the commands that run a program on jitdemo, for the host and for the target.
+type builds struct{ host, target []string }
+
+func (b builds) reference() way {
+	return way{"-mode interp", slices.Concat(b.host, []string{"-mode", "interp"})}
+}
+
+func (b builds) ways(threaded bool) (all []way) {
+	flagSets := sequentialFlags
+	if threaded {
+		flagSets = threadedFlags
+	}
+	for _, flags := range flagSets {
+		all = append(all, way{flags, slices.Concat(b.target, strings.Fields(flags))})
+	}
+	return all
+}
+
+// buildBoth builds jitdemo in dir, with the compiler's own checks, unless it is there.
+func buildBoth(dir, arch string) (builds, error) {
 	output, err := exec.Command("go", "env", "GOHOSTARCH").Output()
 	if err != nil {
-		return way{}, nil, fmt.Errorf("go env: %w", err)
+		return builds{}, fmt.Errorf("go env: %w", err)
 	}
 	host := strings.TrimSpace(string(output))
 	commands := map[string][]string{}
 	for _, target := range slices.Compact([]string{host, arch}) {
 		binary := filepath.Join(dir, "jitdemo-"+target)
 		if err := build(binary, target); err != nil {
-			return way{}, nil, err
+			return builds{}, err
 		}
 		commands[target] = []string{binary, "run", "-jdk", "none", "-print-compilation"}
 	}
@@ -48,10 +73,7 @@ func buildWays(dir, arch string) (reference way, compiled []way, err error) {
 		emulator := map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}[arch]
 		commands[arch] = slices.Insert(commands[arch], 0, emulator)
 	}
-	for _, flags := range compiledFlags {
-		compiled = append(compiled, way{flags, slices.Concat(commands[arch], strings.Fields(flags))})
-	}
-	return way{"-mode interp", slices.Concat(commands[host], []string{"-mode", "interp"})}, compiled, nil
+	return builds{commands[host], commands[arch]}, nil
 }
 
 func build(binary, arch string) error {
@@ -80,11 +102,13 @@ var (
 	loggedLine   = regexp.MustCompile(`(?m)^ *\d+ +[-\d]+  .*\n`)
 )
 
-// run takes a process to be hung once it has used far more processor time than its programs could need.
+// run takes a process to be hung once it has used far more processor time than its programs could need. A deadlock
+// uses none, so the clock has a limit too, which leaves room for a busy machine.
 func (w way) run(jar string, programs int) outcome {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
+	seconds := 10 + programs
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Duration(seconds)*time.Second)
 	defer cancel()
-	limited := fmt.Sprintf(`ulimit -t %d; exec "$@"`, 10+programs)
+	limited := fmt.Sprintf(`ulimit -t %d; exec "$@"`, seconds)
 	command := exec.CommandContext(ctx, "sh", slices.Concat([]string{"-c", limited, "sh"}, w.command, []string{"-cp", jar, progen.MainClass})...)
 	command.Env = append(os.Environ(), "GOGC=800")
 	var stdout, stderr strings.Builder

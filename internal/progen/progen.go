@@ -5,6 +5,9 @@
 // under support call it in three phases: a warm-up with tame arguments, on which a compiler speculates, and two that
 // break its guesses. Each program weights the constructs differently, and leaves some out altogether.
 //
+// A threaded program is of another family, with fewer constructs: its threads share objects, arrays, monitors and class
+// initialisers. team.go has the rules that leave it one right answer.
+//
 // Every statement and expression is a node that draws from a random sequence of its own. Pruning one therefore leaves
 // the rest of the program as it was, which is all that a shrinker needs.
 package progen
@@ -32,8 +35,9 @@ type Node uint64
 
 // A Program is described by its seed, less the nodes that were pruned.
 type Program struct {
-	Seed   int64
-	Pruned map[Node]bool
+	Seed     int64
+	Threaded bool
+	Pruned   map[Node]bool
 }
 
 // A File is a class file.
@@ -48,7 +52,11 @@ func (p Program) Name() string { return fmt.Sprintf("P%d", p.Seed) }
 // Generate returns the program's classes, and the nodes that can be pruned, each before those inside it.
 func (p Program) Generate() ([]File, []Node, error) {
 	g := newGenerator(p)
-	files, err := g.generate()
+	generate := g.generate
+	if p.Threaded {
+		generate = g.generateTeam
+	}
+	files, err := generate()
 	if err != nil {
 		return nil, nil, fmt.Errorf("program %d: %w", p.Seed, err)
 	}
