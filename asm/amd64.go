@@ -1,24 +1,16 @@
 package asm
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/x86"
-	"golang.org/x/sys/cpu"
 )
 
 // amd64Target has no general register to spare. Constants that do not fit in an instruction are read from
 // literals, and a sequence that needs one more register borrows it.
 type amd64Target struct{ *buffer }
-
-// amd64Features lists the extensions beyond x86-64-v2 that may be used.
-type amd64Features struct{ avx, avx2, fma, bmi1, bmi2, lzcnt bool }
-
-func hostFeatures() amd64Features {
-	x := &cpu.X86
-	return amd64Features{avx: x.HasAVX, avx2: x.HasAVX2, fma: x.HasFMA && x.HasAVX, bmi1: x.HasBMI1, bmi2: x.HasBMI2, lzcnt: x.HasLZCNT}
-}
 
 const amd64FloatScratch = F15
 
@@ -84,6 +76,9 @@ func (t amd64Target) source(o operand) arg {
 func (o operand) isWide() bool { return !fitsSigned(o.imm, 32) }
 
 func (t amd64Target) op(as obj.As, from, to arg) {
+	if err := t.features.check(as); err != nil && t.err == nil {
+		t.err = fmt.Errorf("asm: %v: %w", as, err)
+	}
 	t.emit(as, from, to)
 	if l := max(from.label, to.label); l != 0 {
 		t.mark(mark{kind: markRIPRelative, label: l})

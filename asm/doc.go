@@ -31,8 +31,9 @@
 //
 // # Processors
 //
-// The code needs x86-64-v2 or ARMv8.0. It also uses AVX, AVX2, FMA, BMI1, BMI2 and LZCNT if the host has them,
-// so amd64 code is not meant to be carried to another machine.
+// The code runs on any x86-64 or ARMv8.0 processor, except that PopCount needs POPCNT, and FFloor, FCeil and FRint need
+// SSE4.1. On a host without those they are errors, which [CheckHost] foretells. The code also uses AVX, AVX2, FMA, BMI1,
+// BMI2 and LZCNT if the host has them, so amd64 code is not meant to be carried to another machine.
 //
 // Instructions are encoded by github.com/twitchyliquid64/golang-asm. Its initializer ends the process
 // if GOARM, GOMIPS, GOMIPS64, GOPPC64 or GOWASM is set at run time to a value that Go 1.15 did not know.

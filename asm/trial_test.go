@@ -261,8 +261,19 @@ func forEachSpec(t *testing.T, test func(*testing.T, spec)) {
 	}
 }
 
+// skipIfRefused leaves out an instruction that the assembler knows this processor to lack.
+func skipIfRefused(t *testing.T, s spec) {
+	a := newHostAssembler()
+	emitTrials(a, s, 0x1000, 1)
+	if _, err := a.Finish(); err != nil && CheckHost() != nil {
+		require.ErrorContains(t, err, "the processor has no")
+		t.Skip(err)
+	}
+}
+
 func TestInstructionsDoWhatTheySay(t *testing.T) {
 	forEachSpec(t, func(t *testing.T, s spec) {
+		skipIfRefused(t, s)
 		runTrials(t, newHostAssembler(), s, *trialCount)
 		if a := newHostAssembler(); a.Arch() == AMD64 {
 			a.buf.features = amd64Features{}

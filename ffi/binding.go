@@ -39,6 +39,9 @@ type conversion struct {
 }
 
 func newBinding(t target, s *signature) (*binding, error) {
+	if err := conventionChecked(); err != nil {
+		return nil, err
+	}
 	b := &binding{entry: dispatchingEntry, function: t.addr, name: t.name, mode: t.mode}
 	call := cabi.Call{Layout: s.layout, Fixed: t.mode == Leaf}
 	var cursor goCursor

@@ -72,6 +72,21 @@ TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	XORPS X15, X15
 	RET
 
+TEXT probing<>(SB), NOSPLIT|WRAPPER, $FRAME-0
+	NO_LOCAL_POINTERS
+	EACH_INT(SAVE_INT)
+	EACH_FLOAT(SAVE_FLOAT)
+	MOVQ DX, (BLOCK+block_function)(SP)
+	LEAQ BLOCK(SP), AX
+	MOVQ AX, 0(SP)
+	CALL ·copyProbe(SB)
+	RET
+
+TEXT ·probingEntry(SB), NOSPLIT, $0-8
+	LEAQ probing<>(SB), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
 // Above the frame lie the frame pointer and the return address.
 TEXT ·entries(SB), NOSPLIT, $0-32
 	LEAQ dispatching<>(SB), AX

@@ -65,6 +65,21 @@ TEXT short<>(SB), NOSPLIT|WRAPPER, $FRAME-0
 	MOVD (BLOCK+block_ints)(RSP), R0
 	RET
 
+TEXT probing<>(SB), NOSPLIT|WRAPPER, $FRAME-0
+	NO_LOCAL_POINTERS
+	EACH_INT(SAVE_INT)
+	EACH_FLOAT(SAVE_FLOAT)
+	MOVD R26, (BLOCK+block_function)(RSP)
+	ADD  $BLOCK, RSP, R0
+	MOVD R0, 8(RSP)
+	CALL ·copyProbe(SB)
+	RET
+
+TEXT ·probingEntry(SB), NOSPLIT, $0-8
+	MOVD $probing<>(SB), R0
+	MOVD R0, ret+0(FP)
+	RET
+
 // The assembler adds 16 bytes to the frame, and the caller's link register lies below its arguments.
 TEXT ·entries(SB), NOSPLIT, $0-32
 	MOVD $dispatching<>(SB), R0

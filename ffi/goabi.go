@@ -11,8 +11,8 @@ import (
 	"github.com/jitvm/jitvm/internal/mem"
 )
 
-// This file knows where Go's register convention (cmd/compile/abi-internal.md) puts values. The signature sweep fails if
-// that changes.
+// This file knows where Go's register convention (cmd/compile/abi-internal.md) puts values. checkConvention tries it
+// before the first call.
 
 // A scalar is a part of a Go value that would take one register.
 type scalar struct {

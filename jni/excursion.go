@@ -7,6 +7,7 @@ import (
 
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/cabi"
+	"github.com/jitvm/jitvm/internal/goruntime"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
@@ -31,6 +32,9 @@ type excursion struct {
 	used     bool // whether C has used the env
 	returned bool // whether the call that is handed to Go has been made
 }
+
+// This fails to compile if zero is not where sync points poll.
+var _ = [1]int{}[unsafe.Offsetof(record{}.excursion)+unsafe.Offsetof(excursion{}.zero)-goruntime.PreemptionWord]
 
 func inRecord(offset uintptr) asm.Mem {
 	return asm.At(asm.G, int(unsafe.Offsetof(record{}.excursion)+offset))

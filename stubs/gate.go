@@ -15,6 +15,7 @@ import (
 
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/codecache"
+	"github.com/jitvm/jitvm/internal/goruntime"
 	"github.com/jitvm/jitvm/layout"
 )
 
@@ -35,11 +36,14 @@ type Gate struct {
 	resume, resumeWith asm.Addr
 }
 
-// NewGate generates a gate in the cache.
+// NewGate generates a gate in the cache. It fails under a runtime of Go for which EmitGoPoll would not work.
 func NewGate(cache *codecache.Cache) (*Gate, error) {
 	arch, ok := asm.Host()
 	if !ok {
 		return nil, codecache.ErrUnsupported
+	}
+	if err := goruntime.Check(); err != nil {
+		return nil, fmt.Errorf("gate: %w", err)
 	}
 	a := asm.New(arch)
 	labels := emitGate(a)
@@ -96,7 +100,7 @@ func (g *Gate) EmitSavingUpcall(a *asm.Assembler, n Upcall) {
 // EmitGoPoll emits a branch to slow that is taken when Go's scheduler wants the goroutine or the thread's reschedule
 // word is negative. Any upcall satisfies the scheduler. It clobbers asm.Tmp.
 func EmitGoPoll(a *asm.Assembler, slow asm.Label) {
-	a.BranchIfEitherNegative(asm.At(asm.G, goStackGuard), asm.At(asm.Thread, layout.ThreadReschedule), slow)
+	a.BranchIfEitherNegative(asm.At(asm.G, goruntime.PreemptionWord), asm.At(asm.Thread, layout.ThreadReschedule), slow)
 }
 
 func gateWord(offset int) asm.Mem { return asm.At(asm.Thread, layout.ThreadGate+offset) }

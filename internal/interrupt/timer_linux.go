@@ -10,6 +10,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/jitvm/jitvm/internal/goruntime"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/view"
 	"github.com/jitvm/jitvm/layout"
@@ -55,7 +56,30 @@ func sigaction(next, old *action) error {
 	return nil
 }
 
+// A signalStack is the kernel's stack_t.
+type signalStack struct {
+	start mem.Addr
+	flags int32
+	size  uint64
+}
+
+const ssDisable = 2
+
+// checkSignalStack finds out whether Go gives its threads a stack for signals. Without one, the kernel would put the
+// handler's frame on a goroutine's stack, which has no room for it.
+func checkSignalStack() error {
+	var current signalStack
+	_, _, errno := unix.RawSyscall(unix.SYS_SIGALTSTACK, 0, uintptr(unsafe.Pointer(&current)), 0)
+	if errno != 0 || current.flags&ssDisable != 0 {
+		return goruntime.Mismatch("its threads have no signal stack")
+	}
+	return nil
+}
+
 func startTimer() (restore func(), err error) {
+	if err := checkSignalStack(); err != nil {
+		return nil, err
+	}
 	if timer, err := unix.Getitimer(unix.ItimerVirtual); err != nil || timer != (unix.Itimerval{}) {
 		return nil, errors.Join(errors.New("the timer of user time is not free"), err)
 	}

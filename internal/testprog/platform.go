@@ -10,7 +10,10 @@ import (
 // NeedCompiler skips the test on a platform that only interprets.
 func NeedCompiler(t testing.TB) {
 	t.Helper()
-	if _, ok := asm.Host(); !ok || runtime.GOOS != "linux" {
-		t.Skip("needs linux/amd64 or linux/arm64")
+	if runtime.GOOS != "linux" {
+		t.Skip("needs Linux")
+	}
+	if err := asm.CheckHost(); err != nil {
+		t.Skipf("needs the compiler: %v", err)
 	}
 }
