@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -23,6 +24,11 @@ import (
 func TestReflectionAndMethodHandlesOnEachJDK(t *testing.T) {
 	homes := testprog.JDKs(t)
 	suite := testprog.Compile(t, homes[0], 17, "invoke")
+	t.Run("compiled/LateResolution", func(t *testing.T) {
+		t.Parallel()
+		program := suite.Programs[slices.IndexFunc(suite.Programs, func(p testprog.Program) bool { return p.Name == "LateResolution" })]
+		assert.Equal(t, program.Output, runOnJDK(t, homes[0], program.Name, nil, vm.WithClassPath(suite.Jar), vm.WithMode(vm.Compiled)))
+	})
 	for _, home := range homes {
 		for _, program := range suite.Programs {
 			t.Run(fmt.Sprintf("%d/%s", home.Release, program.Name), func(t *testing.T) {

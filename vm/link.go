@@ -3,7 +3,6 @@ package vm
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/classfile"
@@ -14,35 +13,37 @@ import (
 // Link resolves what a method's instructions refer to, as running each of them would, so that a compiler sees its
 // fields and callees. An instruction that cannot be linked is left to throw when it runs.
 func (v *VM) Link(ctx context.Context, m *vmiface.Method) error {
-	return v.withThread(ctx, func(t *vmiface.Thread) error { return linkSites(t, m, func(bytecode.Instr) bool { return true }) })
-}
-
-// prelink is Link for a method that is running, and so links only what no program can tell was linked early: it runs no
-// bootstrap method, and no class loader of the program's.
-func (v *VM) prelink(t *vmiface.Thread, m *vmiface.Method) error {
-	class := loader.Of(m.Class())
-	mayLoad := v.booted.Load() && (class.Loader.IsBoot() || class.Loader == v.app)
-	return linkSites(t, m, func(in bytecode.Instr) bool {
-		switch pool := class.File.Pool; pool.Tag(in.Index) {
-		case classfile.TagString:
-			return true
-		case classfile.TagClass, classfile.TagField, classfile.TagInterfaceMethod:
-			return mayLoad
-		case classfile.TagMethod:
-			return mayLoad && !strings.HasPrefix(pool.Ref(in.Index).Class, "java/lang/invoke/")
-		}
-		return false
+	return v.withThread(ctx, func(t *vmiface.Thread) error {
+		return forEachSite(t, m, func(in bytecode.Instr) error {
+			_, err := m.Class().Pool().LinkSite(t, m, in.PC)
+			return err
+		})
 	})
 }
 
-func linkSites(t *vmiface.Thread, m *vmiface.Method, wanted func(bytecode.Instr) bool) error {
+// prelink is Link for a method that is running, and so does only what leaves the program's results as they are. It
+// interns string literals early, as HotSpot's optimizer does.
+func (v *VM) prelink(t *vmiface.Thread, m *vmiface.Method) error {
+	class := loader.Of(m.Class())
+	return forEachSite(t, m, func(in bytecode.Instr) (err error) {
+		if class.File.Pool.Tag(in.Index) == classfile.TagString {
+			_, err = m.Class().Pool().Resolve(t, in.Index)
+		} else if v.booted.Load() {
+			err = class.Preload(t, in)
+		}
+		return err
+	})
+}
+
+// forEachSite visits the instructions that need a link, and drops any exception.
+func forEachSite(t *vmiface.Thread, m *vmiface.Method, visit func(bytecode.Instr) error) error {
 	instrs, _ := bytecode.Decode(m.Bytecode()) // a fault is for the interpreter or the compiler to report
 	mark := t.Mark()
 	for _, in := range instrs {
-		if !needsLink(in.Op) || !wanted(in) {
+		if !needsLink(in.Op) {
 			continue
 		}
-		if _, err := m.Class().Pool().LinkSite(t, m, in.PC); errors.Is(err, vmiface.ErrThrown) {
+		if err := visit(in); errors.Is(err, vmiface.ErrThrown) {
 			t.Catch()
 		} else if err != nil {
 			return err

@@ -79,7 +79,8 @@ type Site struct {
 	Result Kind
 	// Objects are those that the code did without, and that State names. Deoptimization allocates them.
 	Objects []Object
-	// Trap is the reason, at a call of routine.Deoptimize.
+	// Trap is the reason, at a call of routine.Deoptimize. At another call whose Action is Execute, it is the reason if an
+	// exception deoptimizes the frame; with none, the code stays in use.
 	Trap Trap
 }
 

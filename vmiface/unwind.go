@@ -77,8 +77,10 @@ func (t *Thread) catchIn(f *walkedFrame) (stubs.Resumption, error) {
 		*stubs.ReturnAddress(f.sp) = f.code.addr + Addr(f.site.Handler)
 		return stubs.Resumption{Result: uint64(t.Catch())}, nil
 	}
-	var trap Trap
-	if !f.patched && f.site.Action == Return {
+	trap := f.site.Trap
+	if f.patched {
+		trap = 0
+	} else if f.site.Action == Return {
 		trap = TrapException
 	}
 	return t.interpretFrame(f, Resumption{Action: Throw}, trap)

@@ -438,13 +438,13 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 			f.setRef(in.a, cell)
 		case opCheckcast, opInstanceof:
 			object, super = f.ref(in.b), address(atomic.LoadUint64(&in.k))
-			if super == 0 {
-				return in, f
-			}
 			if object != 0 {
+				if super == 0 {
+					return in, f
+				}
 				goto testClass
 			}
-			if in.op == opInstanceof {
+			if in.op == opInstanceof { // null needs no class, and must not resolve it
 				f.setInt(in.a, 0)
 			}
 

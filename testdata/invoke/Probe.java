@@ -1,18 +1,18 @@
 import java.util.Arrays;
 
 /** Prints the outcome of an attempt, whether that is a value or an exception. */
-final class Probe {
-    interface Attempt {
+public final class Probe {
+    public interface Attempt {
         Object run() throws Throwable;
     }
 
-    interface Action {
+    public interface Action {
         void run() throws Throwable;
     }
 
     private Probe() {}
 
-    static void show(String label, Attempt attempt) {
+    public static void show(String label, Attempt attempt) {
         try {
             System.out.println(label + ": " + text(attempt.run()));
         } catch (Throwable e) {
@@ -21,7 +21,7 @@ final class Probe {
     }
 
     /** For exceptions whose messages differ between JDKs: prints the classes along the chain of causes. */
-    static void fails(String label, Action action) {
+    public static void fails(String label, Action action) {
         try {
             action.run();
             System.out.println(label + " passes");

@@ -7,6 +7,7 @@ import (
 	"github.com/jitvm/jitvm/internal/jit/ssa"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
+	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 // site tells the runtime what the frame holds during a step.
@@ -17,6 +18,9 @@ func (g *generator) site(s *regalloc.Step) *vmiface.CallSite {
 	}
 	if s.Op == ssa.Guard || s.Op == ssa.Deopt {
 		site.Trap = vmiface.Trap(s.Aux)
+	}
+	if s.Op == ssa.CallRoutine && routine.ID(s.Aux) == routine.InitializeClass {
+		site.Trap = vmiface.TrapException // a class that has failed throws every time
 	}
 	site.Refs = make([]vmiface.Location, len(s.Refs))
 	for i, at := range s.Refs {

@@ -85,15 +85,6 @@ func numberKind(tag vmiface.Tag) vmiface.Kind {
 	return vmiface.Void
 }
 
-// link returns what the instruction refers to, or leaves linking it to the interpreter.
-func (b *builder) link() (vmiface.Link, bool) {
-	link, ok := b.scope.Class().Pool().LinkedSite(b.scope.Method, b.in.PC)
-	if !ok {
-		b.deoptimize(vmiface.TrapUnlinked)
-	}
-	return link, ok
-}
-
 func (b *builder) shuffle() {
 	f := b.frame
 	switch op := b.in.Op; op {
