@@ -12,6 +12,7 @@ import (
 	"github.com/jitvm/jitvm/internal/cabi"
 	"github.com/jitvm/jitvm/internal/loader"
 	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/internal/natives"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -79,9 +80,9 @@ func open(t *vmiface.Thread, path string) (library cabi.Library, err error) {
 	return library, err
 }
 
-// symbol returns 0 if there is none. A library that is built into the VM has the handle 0.
+// symbol returns 0 if there is none.
 func symbol(t *vmiface.Thread, library cabi.Library, name string) (at mem.Addr) {
-	if library != 0 {
+	if library != 0 && library != natives.BuiltinLibrary {
 		t.Blocking(func() { at, _ = library.Symbol(name) })
 	}
 	return at

@@ -8,6 +8,10 @@ import (
 	"github.com/jitvm/jitvm/vmiface"
 )
 
+// BuiltinLibrary is the handle of each of the JDK's own libraries. It is no address, and not 0, which the class library
+// refuses for a library that a program's own loader has loaded.
+const BuiltinLibrary = 1
+
 // librariesNative has the natives behind System.loadLibrary. The JDK's own libraries count as built in, because their
 // natives are written in Go; none of its shared objects is ever loaded.
 func (l *Library) librariesNative(method string) vmiface.NativeFunc {
@@ -41,5 +45,6 @@ func (l *Library) loadLibrary(t *vmiface.Thread, args []vmiface.Value) (vmiface.
 	if builtin := args[2].Bool(); !builtin {
 		return 0, l.throwf(t, "java/lang/UnsatisfiedLinkError", "Can't load library: %s: this VM was started without support for JNI", l.text(args[1]))
 	}
+	l.set(t, args[0].Ref(), "handle", BuiltinLibrary)
 	return vmiface.BoolValue(true), nil
 }
