@@ -29,25 +29,38 @@ const (
 	spunClassFlags = classfile.Final | classfile.Super | classfile.Synthetic
 )
 
+// A Resolver answers questions about the classes that a call site names, by their descriptors. It keeps its own errors,
+// after which its answers mean nothing.
+type Resolver interface {
+	// Strict reports whether the site's types are to be checked, which loads them.
+	Strict() bool
+	IsInterface(descriptor string) bool
+	IsSubtype(descriptor, super string) bool
+	// Reveal returns the kind and the declaring class that MethodHandleInfo gives for a constant. They are those of
+	// the member that it resolves to. The kind is 0 if it does not fit the member.
+	Reveal(classfile.Handle) (kind classfile.RefKind, class string)
+}
+
 // site is a call site, and the class that is being spun for it. Its first error is sticky.
 type site struct {
 	classfile.Dynamic
-	caller *classfile.Class
-	params []string
-	result string
-	args   []int // the static arguments that are yet to be read
-	class  string
+	caller   *classfile.Class
+	resolver Resolver
+	params   []string
+	result   string
+	args     []int // the static arguments that are yet to be read
+	class    string
 	*classfile.Builder
 	err error
 }
 
 // Spin returns the class file for the call site at index in caller's pool. The class is named after the caller, the
 // kind of site and serial.
-func Spin(caller *classfile.Class, index, serial int) ([]byte, error) {
+func Spin(caller *classfile.Class, index, serial int, resolver Resolver) ([]byte, error) {
 	if caller.Pool.Tag(index) != classfile.TagInvokeDynamic {
 		return nil, fmt.Errorf("constant %d is not a call site", index)
 	}
-	s := &site{Dynamic: caller.Pool.Dynamic(index), caller: caller}
+	s := &site{Dynamic: caller.Pool.Dynamic(index), caller: caller, resolver: resolver}
 	bootstrap := caller.Bootstraps[s.Bootstrap]
 	s.args = bootstrap.Args
 	s.params, s.result = s.parse(s.Descriptor)
@@ -69,11 +82,18 @@ func Spin(caller *classfile.Class, index, serial int) ([]byte, error) {
 	return data, nil
 }
 
+// Knows reports whether the call site at index has one of javac's bootstrap methods.
+func Knows(caller *classfile.Class, index int) bool { return kindAt(caller, index) != "" }
+
 // Shareable reports whether all instructions that name the call site at index can use one class. A lambda's cannot,
 // because its class and its identity show; nor can those of an unknown bootstrap method, which runs once for each.
 func Shareable(caller *classfile.Class, index int) bool {
+	return Knows(caller, index) && kindAt(caller, index) != lambdaKind
+}
+
+func kindAt(caller *classfile.Class, index int) string {
 	kind, _ := spinner(caller.Bootstraps[caller.Pool.Dynamic(index).Bootstrap].Method)
-	return kind != lambdaKind && kind != ""
+	return kind
 }
 
 func spinner(method classfile.Handle) (kind string, spin func(*site)) {
@@ -142,7 +162,14 @@ func (s *site) textArg(tag classfile.Tag) string { return s.caller.Pool.Text(s.a
 func (s *site) intArg() int32 { return int32(s.caller.Pool.Bits(s.arg(classfile.TagInteger))) }
 
 func (s *site) handleArg() classfile.Handle {
-	return s.caller.Pool.Handle(s.arg(classfile.TagMethodHandle))
+	h := s.caller.Pool.Handle(s.arg(classfile.TagMethodHandle))
+	if s.err != nil || h.Kind >= classfile.RefInvokeVirtual {
+		return h
+	}
+	if kind, _ := s.resolver.Reveal(h); kind != h.Kind {
+		s.fail("the kind of a handle does not fit the field %s", h.Name)
+	}
+	return h
 }
 
 // typeOf returns what a method handle takes and gives.

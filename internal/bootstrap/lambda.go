@@ -50,8 +50,9 @@ func (s *site) altMetafactory() {
 	if flags&flagBridges != 0 {
 		l.methods = s.appendArgs(l.methods, classfile.TagMethodType)
 	}
-	if l.serializable = flags&flagSerializable != 0; l.serializable {
-		l.interfaces = append(l.interfaces, "java/io/Serializable")
+	l.serializable = flags&flagSerializable != 0
+	if l.serializable && s.err == nil && !l.inheritsSerializable() {
+		l.interfaces = append(l.interfaces, serializable)
 	}
 	l.spin()
 }
@@ -76,6 +77,9 @@ func distinct(list []string) []string {
 func (l *lambda) spin() {
 	if l.body.Kind < classfile.RefInvokeVirtual {
 		l.fail("the body must be a method or a constructor")
+	}
+	if l.err == nil && l.resolver.Strict() {
+		l.check()
 	}
 	if l.err != nil {
 		return
@@ -159,7 +163,8 @@ func (l *lambda) writeReplace() {
 	c := l.Method(classfile.Private|classfile.Final, "writeReplace", "()"+objectType)
 	c.Type(bytecode.New, form).Op(bytecode.Dup).Type(bytecode.Ldc, l.caller.Name)
 	c.String(l.interfaces[0]).String(l.Name).String(l.methods[0])
-	c.Int(int32(l.body.Kind)).String(l.body.Class).String(l.body.Name).String(l.body.Descriptor).String(l.instantiated)
+	kind, declaring := l.resolver.Reveal(l.body)
+	c.Int(int32(kind)).String(declaring).String(l.body.Name).String(l.body.Descriptor).String(l.instantiated)
 	c.Int(int32(len(l.params))).Type(bytecode.Anewarray, object)
 	for i, captured := range l.params {
 		l.pushCaptured(c.Op(bytecode.Dup).Int(int32(i)), i)

@@ -7,6 +7,8 @@ import (
 	"github.com/jitvm/jitvm/internal/classfile"
 )
 
+const enumClass = "java/lang/Enum"
+
 // labelTest emits the test of the selector, in local 0, against the label at an index of the caller's pool. It falls
 // through on a match.
 type labelTest func(c *classfile.CodeBuilder, label int, mismatch classfile.Label)
@@ -46,7 +48,7 @@ func (s *site) typeSwitch() {
 			testInteger(c, int32(pool.Bits(label)), mismatch)
 		case classfile.TagDynamic:
 			class, name := s.enumConstant(label)
-			testClass(c, class, mismatch)
+			testEnumClass(c, class, mismatch)
 			testEnumName(c, name, mismatch)
 		default:
 			s.fail("a label is of kind %v", tag)
@@ -72,13 +74,24 @@ func testClass(c *classfile.CodeBuilder, class string, mismatch classfile.Label)
 	c.Op(bytecode.Aload0).Type(bytecode.Instanceof, class).Jump(bytecode.Ifeq, mismatch)
 }
 
+// testEnumClass tests for an enum that a label only describes. Only another enum's constant makes it load that class, and
+// a class that is missing matches nothing.
+func testEnumClass(c *classfile.CodeBuilder, class string, mismatch classfile.Label) {
+	start, missing, found := c.Label(), c.Label(), c.Label()
+	testClass(c, enumClass, mismatch)
+	testClass(c.Bind(start), class, mismatch)
+	c.Jump(bytecode.Goto, found)
+	c.Bind(missing).Op(bytecode.Pop).Jump(bytecode.Goto, mismatch)
+	c.Bind(found).Catch(start, missing, missing, "java/lang/LinkageError")
+}
+
 func testEqual(c *classfile.CodeBuilder, mismatch classfile.Label) {
 	c.Member(bytecode.Invokevirtual, stringClass, "equals", "("+objectType+")Z").Jump(bytecode.Ifeq, mismatch)
 }
 
 // testEnumName compares names, not objects, because the enum may have lost the constant since the switch was compiled.
 func testEnumName(c *classfile.CodeBuilder, name string, mismatch classfile.Label) {
-	testEqual(callOnSelector(c.String(name), "java/lang/Enum", "name", stringType), mismatch)
+	testEqual(callOnSelector(c.String(name), enumClass, "name", stringType), mismatch)
 }
 
 func testInteger(c *classfile.CodeBuilder, value int32, mismatch classfile.Label) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/classfile"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -109,26 +108,4 @@ func (k *Class) ResolveType(t *vmiface.Thread, descriptor string) (*vmiface.Clas
 func (k *Class) ResolveField(t *vmiface.Thread, named *vmiface.Class, ref classfile.Ref) (*vmiface.Field, error) {
 	link, err := k.resolveField(t, named, ref)
 	return link.Field, err
-}
-
-var callOps = [...]bytecode.Op{
-	classfile.RefInvokeVirtual: bytecode.Invokevirtual, classfile.RefInvokeStatic: bytecode.Invokestatic,
-	classfile.RefInvokeSpecial: bytecode.Invokespecial, classfile.RefNewInvokeSpecial: bytecode.Invokespecial,
-	classfile.RefInvokeInterface: bytecode.Invokeinterface,
-}
-
-// ResolveMethod returns the method that a call of some kind in the class's code would be linked to. Without checked, the
-// class has every right and no superclass.
-func (k *Class) ResolveMethod(t *vmiface.Thread, kind classfile.RefKind, named *vmiface.Class, ref classfile.Ref, checked bool) (*vmiface.Method, error) {
-	m, err := k.findMethod(t, named, ref)
-	if err == nil && checked {
-		err = k.checkMethodAccess(t, named, m)
-	}
-	if err == nil {
-		err = k.checkCallSite(t, callOps[kind], vmiface.Link{Method: m})
-	}
-	if err == nil && checked && kind == classfile.RefInvokeSpecial {
-		return k.selectSpecial(t, named, m)
-	}
-	return m, err
 }

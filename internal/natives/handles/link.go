@@ -3,7 +3,6 @@ package handles
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/classfile"
@@ -166,16 +165,20 @@ func (l linkage) methodType(descriptor string) vmiface.Value {
 }
 
 func (l linkage) methodHandle(h classfile.Handle) vmiface.Value {
-	named, typeOf := l.typeOf(classfile.Descriptor(h.Class)), l.typeOf
-	if strings.HasPrefix(h.Descriptor, "(") {
-		typeOf = l.methodType
-		if l.Err == nil && l.rt.Mirrored(named.Ref()).IsInterface() != h.Interface {
-			l.Err = l.classes.Throw(l.t, "java/lang/IncompatibleClassChangeError", fmt.Sprintf(
-				"Inconsistent constant pool data in classfile for class %s. Method '%s%s' is referred to as the wrong one of a class's and an interface's",
-				h.Class, h.Name, h.Descriptor))
-		}
+	var member vmiface.Link
+	if l.Err == nil {
+		// The library would resolve it too, but reports a method of the wrong kind as inaccessible.
+		member, l.Err = loader.Of(l.caller).ResolveHandle(l.t, h)
 	}
-	return l.call("linkMethodHandleConstant", l.caller.Mirror().Value(), vmiface.Value(h.Kind), named, l.String(h.Name), typeOf(h.Descriptor))
+	if l.Err != nil {
+		return vmiface.Null.Value()
+	}
+	typeOf := l.typeOf
+	if member.Method != nil {
+		typeOf = l.methodType
+	}
+	return l.call("linkMethodHandleConstant", l.caller.Mirror().Value(), vmiface.Value(h.Kind), member.Class.Mirror().Value(),
+		l.String(h.Name), typeOf(h.Descriptor))
 }
 
 // bootstrap has an upcall run the bootstrap method of a Dynamic or InvokeDynamic entry.

@@ -152,13 +152,11 @@ func (n *Natives) fillMethod(t *vmiface.Thread, member object, named *vmiface.Cl
 		kind, flags = classfile.RefInvokeSpecial, isConstructor
 	case special || loader.DispatchOf(m) == vmiface.Direct:
 		kind = classfile.RefInvokeSpecial
-	case declaring.IsInterface() && named.IsInterface() && isOfObject(m):
-		declaring = declaring.Super()
-		m = declaring.Method(m.Name(), m.Descriptor())
-	case declaring.IsInterface() && named.IsInterface():
-		kind = classfile.RefInvokeInterface
-	case declaring.IsInterface():
-		declaring = named // a virtual call needs a class
+	default:
+		declaring, m = loader.VirtualTarget(named, m)
+		if declaring.IsInterface() {
+			kind = classfile.RefInvokeInterface
+		}
 	}
 	if loader.IsCallerSensitive(m) {
 		flags |= isCallerSensitive
@@ -168,12 +166,6 @@ func (n *Natives) fillMethod(t *vmiface.Thread, member object, named *vmiface.Cl
 	}
 	fill(t, member, declaring, kind, flags|reflection.Modifiers(m))
 	return n.setTarget(t, member, m)
-}
-
-// isOfObject reports whether an interface's method only repeats a public one of Object.
-func isOfObject(m *vmiface.Method) bool {
-	original := m.Class().Super().Method(m.Name(), m.Descriptor())
-	return original != nil && original.Access().Has(vmiface.Public)
 }
 
 func (n *Natives) setTarget(t *vmiface.Thread, member object, m *vmiface.Method) error {
