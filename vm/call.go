@@ -36,12 +36,16 @@ func (c *call) reflected(in []reflect.Value) []reflect.Value {
 
 func (c *call) invoke(t *vmiface.Thread, in []reflect.Value) (vmiface.Value, error) {
 	args := make([]vmiface.Value, 0, 16)
+	loans := make([]loan, 0, 2)
 	for i, arg := range in {
 		value, err := c.encoders[i](t, arg)
 		if err != nil {
 			return 0, errArgument(i, err)
 		}
 		args = appendArg(args, c.java.params[i].Kind(), value)
+		if copiesBack(c.params[i], c.java.params[i]) {
+			loans = append(loans, lend(arg, value.Ref()))
+		}
 	}
 	passed, err := c.gather(t, args)
 	if err != nil {
@@ -51,13 +55,10 @@ func (c *call) invoke(t *vmiface.Thread, in []reflect.Value) (vmiface.Value, err
 	if err != nil && !errors.Is(err, vmiface.ErrThrown) {
 		return 0, err
 	}
-	for i, arg := range in {
-		if copiesBack(c.params[i], c.java.params[i]) {
-			if err := c.vm.fillSlice(t, arg, args[0].Ref(), true); err != nil {
-				return 0, err
-			}
+	for _, l := range loans {
+		if err := l.updateSlice(c.vm, t); err != nil {
+			return 0, err
 		}
-		args = args[c.java.params[i].Kind().Slots():]
 	}
 	return result, err
 }

@@ -95,19 +95,13 @@ func (v *VM) newCallback(t *vmiface.Thread, m *vmiface.Method, sig goSignature, 
 }
 
 func (c *callback) call(t *vmiface.Thread, f reflect.Value, args []vmiface.Value) (vmiface.Value, error) {
-	args = args[c.skipped:]
-	in, slots := make([]reflect.Value, len(c.params)), args
-	for i, param := range c.params {
-		kind := c.java.params[i].Kind()
-		in[i] = reflect.New(param).Elem()
-		if err := c.vm.decode(t, slots[0], kind, in[i]); err != nil {
-			return 0, c.mismatch(t, err)
-		}
-		slots = slots[kind.Slots():]
+	in, loans, err := c.decodeArgs(t, args[c.skipped:])
+	if err != nil {
+		return 0, c.mismatch(t, err)
 	}
 	out, err := c.runGo(t, f, in)
-	if err == nil {
-		err = c.copyBack(t, in, args)
+	for i := 0; err == nil && i < len(loans); i++ {
+		err = c.mismatch(t, loans[i].updateArray(c.vm, t))
 	}
 	if err != nil {
 		return 0, err
@@ -122,6 +116,23 @@ func (c *callback) call(t *vmiface.Thread, f reflect.Value, args []vmiface.Value
 	return result, c.mismatch(t, err)
 }
 
+// decodeArgs also returns the arrays of primitives that the function may write into.
+func (c *callback) decodeArgs(t *vmiface.Thread, args []vmiface.Value) (in []reflect.Value, loans []loan, err error) {
+	in = make([]reflect.Value, len(c.params))
+	for i, param := range c.params {
+		class, arg := c.java.params[i], args[0]
+		in[i] = reflect.New(param).Elem()
+		if err := c.vm.decode(t, arg, class.Kind(), in[i]); err != nil {
+			return nil, nil, err
+		}
+		if class.IsArray() && class.ElementKind() != vmiface.Reference && arg.Ref() != vmiface.Null && copiesBack(param, class) {
+			loans = append(loans, lend(in[i], arg.Ref()))
+		}
+		args = args[class.Kind().Slots():]
+	}
+	return in, loans, nil
+}
+
 // mismatch throws an error of conversion, and leaves any other as it is.
 func (c *callback) mismatch(t *vmiface.Thread, err error) error {
 	if err == nil || errors.Is(err, vmiface.ErrThrown) {
@@ -131,20 +142,6 @@ func (c *callback) mismatch(t *vmiface.Thread, err error) error {
 		return cancelled
 	}
 	return c.vm.classes.Throw(t, "java/lang/ClassCastException", err.Error())
-}
-
-func (c *callback) copyBack(t *vmiface.Thread, in []reflect.Value, args []vmiface.Value) error {
-	for i, slice := range in {
-		class := c.java.params[i]
-		if array := args[0].Ref(); class.IsArray() && array != vmiface.Null && class.ElementKind() != vmiface.Reference && copiesBack(slice.Type(), class) {
-			element, _, _ := c.vm.encoder(t, slice.Type().Elem(), class.Element()) // loads nothing for a primitive
-			if err := fillArray(t, array, class, slice, element); err != nil {
-				return c.mismatch(t, err)
-			}
-		}
-		args = args[class.Kind().Slots():]
-	}
-	return nil
 }
 
 // runGo calls the function, while collections go on without the thread.

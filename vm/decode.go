@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 
@@ -80,26 +79,27 @@ func (v *VM) decodeRef(t *vmiface.Thread, r vmiface.Ref, into reflect.Value) err
 		into.Set(reflect.ValueOf(v.newObject(t, r)))
 	case to.Kind() == reflect.Slice && class.IsArray():
 		into.Set(reflect.MakeSlice(to, r.Length(), r.Length()))
-		return v.fillSlice(t, into, r, false)
+		return v.fillSlice(t, into, r)
 	default:
 		return fmt.Errorf("cannot take a %s as %v", typeName(class), to)
 	}
 	return nil
 }
 
-// fillSlice copies a saved array into a slice of its length. If shared, it writes only what differs, so that a slice
-// that Java merely read can be in use on other goroutines.
-func (v *VM) fillSlice(t *vmiface.Thread, slice reflect.Value, array vmiface.Ref, shared bool) error {
-	class := v.rt.ClassOf(array)
-	kind, mark := class.ElementKind(), t.Mark()
-	if sameLayout(slice.Type(), class) {
-		if goBytes, javaBytes := bytesOf(slice, array, kind); !shared || !bytes.Equal(goBytes, javaBytes) {
-			copy(goBytes, javaBytes)
-		}
+// fillSlice copies a saved array into a slice of its length.
+func (v *VM) fillSlice(t *vmiface.Thread, slice reflect.Value, array vmiface.Ref) error {
+	if class := v.rt.ClassOf(array); sameLayout(slice.Type(), class) {
+		copy(bytesOf(slice, array, class.ElementKind()))
 		return nil
 	}
-	element := reflect.New(slice.Type().Elem()).Elem()
-	for i := range slice.Len() {
+	return v.decodeElements(t, array, slice.Type().Elem(), func(i int, element reflect.Value) { slice.Index(i).Set(element) })
+}
+
+// decodeElements visits the elements of a saved array as a Go type, in a variable that it reuses.
+func (v *VM) decodeElements(t *vmiface.Thread, array vmiface.Ref, to reflect.Type, visit func(int, reflect.Value)) error {
+	kind, mark := v.rt.ClassOf(array).ElementKind(), t.Mark()
+	element := reflect.New(to).Elem()
+	for i := range array.Length() {
 		value := array.Load(kind, kind.ElementOffset(i))
 		if kind == vmiface.Reference {
 			if err := t.Save(value.Ref()); err != nil {
@@ -109,27 +109,11 @@ func (v *VM) fillSlice(t *vmiface.Thread, slice reflect.Value, array vmiface.Ref
 		if err := v.decode(t, value, kind, element); err != nil {
 			return err
 		}
-		if !shared || !element.Equal(slice.Index(i)) {
-			slice.Index(i).Set(element)
-		}
+		visit(i, element)
 		t.Release(mark)
 		if err := t.Poll(); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// copiesBack reports whether what a callee writes into the copy of a value of this type reaches the original.
-func copiesBack(t reflect.Type, class *vmiface.Class) bool {
-	if t.Kind() != reflect.Slice {
-		return false
-	}
-	if t.Elem().Kind() == reflect.String {
-		return true
-	}
-	if !class.IsArray() {
-		return primitiveOf(t.Elem()) != vmiface.Void
-	}
-	return primitiveDistance(class.ElementKind(), t.Elem()) != unfit && widening(primitiveOf(t.Elem()), class.ElementKind()) != unfit
 }

@@ -89,8 +89,9 @@ func (d *directCall[A, R]) call(ctx context.Context, x, y, z A) (R, error) {
 				return vmiface.ErrBusy
 			}
 			c.ctx = ctx
+			v.library.ClearSignals(c.Thread)
 			if result, err = c.Invoke(m, args...); err != nil {
-				err = v.explain(c.Thread, err)
+				err = v.fail(c, err)
 			}
 			c.ctx = nil
 			return err

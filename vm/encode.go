@@ -91,6 +91,44 @@ func (v *VM) encodeAny(t *vmiface.Thread, value reflect.Value, to *vmiface.Class
 	return r.Value(), err
 }
 
+// varargsEncoder converts an *Object or an any that stands alone for variable arguments. Only its value tells whether it
+// is their array or its one element.
+func (v *VM) varargsEncoder(class *vmiface.Class) encoder {
+	return func(t *vmiface.Thread, value reflect.Value) (vmiface.Value, error) {
+		whole, err := v.passesAsArray(t, value, class)
+		if err != nil {
+			return 0, err
+		}
+		if whole {
+			return v.encodeAny(t, value, class)
+		}
+		element, err := v.encode(t, reflect.ValueOf(value.Interface()), class.Element())
+		if err != nil {
+			return 0, err
+		}
+		array, err := t.NewArray(class, 1)
+		if err == nil {
+			t.Store(array, class.ElementKind(), class.ElementKind().ElementOffset(0), element)
+		}
+		return array.Value(), err
+	}
+}
+
+// passesAsArray reports whether the value of an *Object or an any converts to an array class, as nil does.
+func (v *VM) passesAsArray(t *vmiface.Thread, value reflect.Value, class *vmiface.Class) (bool, error) {
+	if value.IsNil() {
+		return true, nil
+	}
+	if o, ok := value.Interface().(*Object); ok {
+		return o == nil || o.class == nil || o.class.IsSubtypeOf(class), nil
+	}
+	if !isConvertible(value.Elem().Type()) {
+		return false, nil
+	}
+	encode, _, err := v.encoder(t, value.Elem().Type(), class)
+	return encode != nil, err
+}
+
 func (v *VM) encodeString(t *vmiface.Thread, value reflect.Value) (vmiface.Value, error) {
 	str, err := v.classes.NewString(t, value.String())
 	return str.Value(), err

@@ -34,9 +34,10 @@ import (
 //	any                whatever its value is; from Java, a string, a bool, a number or an *Object
 //	func(...)          a functional interface, as an argument; see Implement
 //
-// Numbers are widened and boxed, and variable arguments gathered, as in Java. Values are copied, and what the method
-// writes into an array of primitives or strings is copied back into the slice. A nil slice is passed as an empty array,
-// and null comes back as "" or nil.
+// Numbers are widened and boxed, and variable arguments gathered, as in Java: a lone *Object or any is their array if
+// it is nil or can be that array, and otherwise their one element. Values are copied, and what the method writes into an
+// array of primitives or strings is copied back into the slice. A nil slice is passed as an empty array, and null comes
+// back as "" or nil.
 func Func[F any](v *VM, name string) (f F, err error) {
 	goType := reflect.TypeFor[F]()
 	sig, err := parseFunc(goType)
@@ -133,9 +134,15 @@ func (c *call) bindMethod(t *vmiface.Thread) (distance int, err error) {
 	}
 	distance, err = c.bind(t)
 	fixed := len(c.java.params) - 1
-	if distance != unfit || err != nil || !c.method.Access().Has(vmiface.Access(classfile.Varargs)) || fixed < 0 ||
+	if err != nil || !c.method.Access().Has(vmiface.Access(classfile.Varargs)) || fixed < 0 ||
 		len(c.params) < fixed || !c.java.params[fixed].IsArray() {
 		return distance, err
+	}
+	if distance != unfit {
+		if last := c.params[fixed]; last == handleType || last == anyType {
+			c.encoders[fixed] = c.vm.varargsEncoder(c.java.params[fixed])
+		}
+		return distance, nil
 	}
 	c.gathered, c.elements, c.encoders = c.java.params[fixed], len(c.params)-fixed, nil
 	c.java.params = append(c.java.params[:fixed], slices.Repeat([]*vmiface.Class{c.gathered.Element()}, c.elements)...)

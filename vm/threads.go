@@ -119,14 +119,27 @@ func (v *VM) serve(ctx context.Context, done <-chan struct{}, c *caller, body fu
 			err = v.attach(c)
 		}
 		if err == nil {
+			v.library.ClearSignals(c.Thread)
 			err = body(c.Thread)
 		}
 		if err != nil {
-			err = v.explain(c.Thread, err)
+			err = v.fail(c, err)
 		}
 		c.ctx = nil
 		return err
 	})
+}
+
+// fail ends a caller's outermost call with an error.
+func (v *VM) fail(c *caller, err error) error {
+	// Describing an exception runs Java code, which may be cut short too.
+	defer func() {
+		if _, thrown := err.(*Exception); !thrown && c.Object() != vmiface.Null {
+			v.library.CloseScopes(c.Thread)
+		}
+	}()
+	err = v.explain(c.Thread, err)
+	return err
 }
 
 func (v *VM) attach(c *caller) error {

@@ -1,0 +1,34 @@
+package natives
+
+import "github.com/jitvm/jitvm/vmiface"
+
+// A thread that serves calls from Go passes from one caller to the next, which must not get what was meant for the last.
+
+// ClearSignals drops the interrupt and the permit that an attached thread was given during or after its last call.
+func (l *Library) ClearSignals(t *vmiface.Thread) {
+	self := t.Object()
+	if l.thread.interrupted.Get(self) != 0 {
+		l.thread.interrupted.Set(t, self, vmiface.BoolValue(false))
+	}
+	if l.thread.permit.Get(self) != 0 {
+		l.thread.permit.Set(t, self, 0)
+	}
+}
+
+// scopedThreadFields are the fields of Thread that the library sets for a while and restores in a finally block. No
+// release has them all.
+var scopedThreadFields = [...]string{"parkBlocker", "blocker", "nioBlocker", "headStackableScopes", "vmScopedValueCache"}
+
+// CloseScopes does to an attached thread with no frames left what the library's finally blocks would have, had an abort
+// not passed them by.
+func (l *Library) CloseScopes(t *vmiface.Thread) {
+	class, self := l.thread.class(), t.Object()
+	for _, name := range scopedThreadFields {
+		if f := class.Field(name); f != nil {
+			f.Set(t, self, vmiface.Null.Value())
+		}
+	}
+	if bindings := class.Field("scopedValueBindings"); bindings != nil {
+		bindings.Set(t, self, class.Mirror().Value()) // which stands for none
+	}
+}

@@ -1,0 +1,104 @@
+package vm
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+
+	"github.com/jitvm/jitvm/internal/classfile"
+	"github.com/jitvm/jitvm/vmiface"
+)
+
+// A callee gets a copy of a slice or an array, and the elements that it changes in the copy are then written back. No
+// other element is: the original may be in use on another thread, or have changed meanwhile through a callback or another
+// parameter, and a string that is not valid UTF-8 does not survive the round trip.
+
+// copiesBack reports whether what a callee writes into the copy of a value of this type reaches the original.
+func copiesBack(t reflect.Type, class *vmiface.Class) bool {
+	if t.Kind() != reflect.Slice {
+		return false
+	}
+	if t.Elem().Kind() == reflect.String {
+		return true
+	}
+	if !class.IsArray() {
+		return primitiveOf(t.Elem()) != vmiface.Void
+	}
+	return primitiveDistance(class.ElementKind(), t.Elem()) != unfit && widening(primitiveOf(t.Elem()), class.ElementKind()) != unfit
+}
+
+// A loan is a slice and a saved array, one of which a callee has as its copy of the other.
+type loan struct {
+	slice  reflect.Value
+	array  vmiface.Ref
+	before reflect.Value // the slice's elements as the callee began
+}
+
+func lend(slice reflect.Value, array vmiface.Ref) loan {
+	return loan{slice, array, reflect.AppendSlice(reflect.Zero(slice.Type()), slice)}
+}
+
+// updateSlice writes back what Java has changed in the array.
+func (l loan) updateSlice(v *VM, t *vmiface.Thread) error {
+	class := v.rt.ClassOf(l.array)
+	if kind := class.ElementKind(); sameLayout(l.slice.Type(), class) {
+		goBytes, javaBytes := bytesOf(l.slice, l.array, kind)
+		before, _ := bytesOf(l.before, l.array, kind)
+		copyChanges(goBytes, javaBytes, before, kind.Size())
+		return nil
+	}
+	return v.decodeElements(t, l.array, l.slice.Type().Elem(), func(i int, element reflect.Value) {
+		if !isCopyOf(element, l.before.Index(i)) {
+			l.slice.Index(i).Set(element)
+		}
+	})
+}
+
+// isCopyOf reports whether an element from Java is what the Go value became on its way there.
+func isCopyOf(element, original reflect.Value) bool {
+	if element.Equal(original) {
+		return true
+	}
+	return element.Kind() == reflect.String && slices.Equal(classfile.UTF16(element.String()), classfile.UTF16(original.String()))
+}
+
+// updateArray writes back what Go has changed in a slice of primitives.
+func (l loan) updateArray(v *VM, t *vmiface.Thread) error {
+	class := v.rt.ClassOf(l.array)
+	kind := class.ElementKind()
+	if sameLayout(l.slice.Type(), class) {
+		goBytes, javaBytes := bytesOf(l.slice, l.array, kind)
+		before, _ := bytesOf(l.before, l.array, kind)
+		copyChanges(javaBytes, goBytes, before, kind.Size())
+		return nil
+	}
+	for i := range l.slice.Len() {
+		if element := l.slice.Index(i); !element.Equal(l.before.Index(i)) {
+			value, err := toPrimitive(element, kind)
+			if err != nil {
+				return err
+			}
+			t.Store(l.array, kind, kind.ElementOffset(i), value)
+		}
+		if err := t.Poll(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyChanges copies the elements of a size that differ between after and before.
+func copyChanges(original, after, before []byte, size int) {
+	if bytes.Equal(after, before) {
+		return
+	}
+	if bytes.Equal(original, before) {
+		copy(original, after)
+		return
+	}
+	for at := 0; at < len(after); at += size {
+		if element := after[at : at+size]; !bytes.Equal(element, before[at:at+size]) {
+			copy(original[at:], element)
+		}
+	}
+}
