@@ -289,3 +289,14 @@ func TestTheCompilersCommands(t *testing.T) {
 	assert.Regexp(t, `compiled +Hello.main`, report)
 	assert.Regexp(t, `\ncompiled: [1-9]\d*\ndeclined: 0\nfailed: 0\ndeoptimizations: \d+\n`, report)
 }
+
+func TestASignalEndsAProgramWhoseHeapIsFull(t *testing.T) {
+	onEachLibrary(t, func(t *testing.T, jdk string) {
+		cmd := jitdemo(t, "run", "-jdk", jdk, "-Xmx16m", "-cp", launcherJar, "a.b.Echo", "exhaust", "memory")
+		pipe, err := cmd.StdoutPipe()
+		require.NoError(t, errors.Join(err, cmd.Start()))
+		require.True(t, bufio.NewScanner(pipe).Scan())
+		require.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
+		assert.EqualError(t, cmd.Wait(), "exit status 143")
+	})
+}

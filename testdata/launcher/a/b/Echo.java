@@ -6,6 +6,39 @@ public class Echo {
         static String join(String[] args) { return String.join("|", args); }
     }
 
+    static Object[] hoard;
+
+    /** Takes all the threads or all the memory that there is, prints a line, and sleeps. */
+    static void exhaust(boolean threads) {
+        Runnable sleeper = Echo::sleep;
+        System.out.write('.');
+        for (int size = 1 << 16; size > 0; size /= 2) {
+            try {
+                while (true) {
+                    if (threads) {
+                        new Thread(sleeper).start();
+                    } else {
+                        Object[] more = new Object[size];
+                        more[0] = hoard;
+                        hoard = more;
+                    }
+                }
+            } catch (OutOfMemoryError e) {
+                // Something smaller may still fit.
+            }
+        }
+        System.out.write('\n');
+        sleep();
+    }
+
+    static void sleep() {
+        try {
+            Thread.sleep(Long.MAX_VALUE);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         switch (args.length == 0 ? "" : args[0]) {
             case "property" -> System.out.println(System.getProperty(args[1]));
@@ -24,6 +57,7 @@ public class Echo {
                 System.out.println("ready");
                 Thread.sleep(Long.parseLong(args[1]));
             }
+            case "exhaust" -> exhaust(args[1].equals("threads"));
             case "late" -> {
                 Thread main = Thread.currentThread();
                 new Thread(() -> {
