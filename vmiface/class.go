@@ -119,10 +119,10 @@ func (c *Class) Method(name, descriptor string) *Method {
 func (c *Class) IsInterface() bool { return c.access.Has(Interface) }
 
 // InterfaceID returns a small number that is unique to an interface, and 0 for any other class.
-func (c *Class) InterfaceID() int { return int(c.desc.InterfaceID) }
+func (c *Class) InterfaceID() int { return int(leased(c, c.desc.InterfaceID)) }
 
 // IsArray reports whether the instances are arrays.
-func (c *Class) IsArray() bool { return c.desc.Shape >= layout.ShapeReferenceArray }
+func (c *Class) IsArray() bool { return leased(c, c.desc.Shape) >= layout.ShapeReferenceArray }
 
 // Kind returns the kind of a value of this type: Reference, unless the class is a primitive type.
 func (c *Class) Kind() Kind {
@@ -142,19 +142,19 @@ func (c *Class) ElementKind() Kind { return c.kind }
 func (c *Class) Array() *Class { return c.array.Load() }
 
 // InstanceSize returns the bytes that an instance needs.
-func (c *Class) InstanceSize() int { return int(c.desc.InstanceSize) }
+func (c *Class) InstanceSize() int { return int(leased(c, c.desc.InstanceSize)) }
 
 // ArraySize returns the bytes that an array of this class needs.
 func (c *Class) ArraySize(length int) int {
-	return mem.AlignUp(layout.ArrayElements+length<<c.desc.ElementShift, layout.ObjectGranule)
+	return mem.AlignUp(layout.ArrayElements+length<<leased(c, c.desc.ElementShift), layout.ObjectGranule)
 }
 
 // Depth returns the number of superclasses, which is the class's index in the superclass display.
-func (c *Class) Depth() int { return int(c.desc.Ancestors.Size) - 1 }
+func (c *Class) Depth() int { return int(leased(c, c.desc.Ancestors.Size)) - 1 }
 
 // Mirror returns the object that stands for the class and holds its static fields. It is Null until a class has been
 // defined with ClassDef.Mirrors.
-func (c *Class) Mirror() Ref { return Ref(c.desc.Mirror) }
+func (c *Class) Mirror() Ref { return Ref(leased(c, c.desc.Mirror)) }
 
 // IsSubtypeOf reports whether a value of type c can be assigned to the type other.
 func (c *Class) IsSubtypeOf(other *Class) bool {
@@ -166,7 +166,7 @@ func (c *Class) IsSubtypeOf(other *Class) bool {
 	case other.IsArray():
 		return c.element != nil && other.element != nil && c.element.IsSubtypeOf(other.element)
 	case other.Depth() < layout.AncestorsCapacity:
-		return c.desc.Ancestors.Entries[other.Depth()] == view.ClassID(other.id)
+		return leased(c, c.desc.Ancestors.Entries[other.Depth()]) == view.ClassID(other.id)
 	}
 	for c != nil && c != other {
 		c = c.super
@@ -178,7 +178,7 @@ func (c *Class) IsSubtypeOf(other *Class) bool {
 func (c *Class) itable(iface *Class) mem.Addr {
 	id := iface.desc.InterfaceID
 	table := *mem.At[mem.Addr](c.desc.Implements.Add(int(id&c.desc.ImplementsMask) * layout.WordSize))
-	if mem.At[view.ITable](table).ID != id {
+	if leased(c, mem.At[view.ITable](table).ID) != id {
 		return 0
 	}
 	return table

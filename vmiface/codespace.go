@@ -135,7 +135,10 @@ func (rt *Runtime) StartCode() error {
 // Routine returns the address of a helper routine, for asm.Assembler.CallNear. It is 0 if StartCode fails, or if there
 // is no such routine.
 func (rt *Runtime) Routine(id routine.ID) Addr {
-	if id >= routine.Count || rt.closed.Load() || rt.code.start() != nil {
+	if id >= routine.Count || rt.closed.Load() {
+		return 0
+	}
+	if rt.code.native.Load() == nil && rt.StartCode() != nil {
 		return 0
 	}
 	return rt.code.native.Load().routines.Address(id)

@@ -19,7 +19,7 @@ const (
 	ClassCast                     // From, To
 	ArrayStore                    // From
 	StackOverflow                 //
-	OutOfMemory                   // Length, if the array is longer than MaxArrayLength
+	OutOfMemory                   // Length, if the array is longer than MaxArrayLength; or Metadata
 	IllegalMonitorState           //
 	AbstractMethod                // Method
 	NotImplemented                // From does not implement the interface To
@@ -43,6 +43,8 @@ type Fault struct {
 	Index, Length int
 	From, To      *Class
 	Method        *Method
+	// Metadata says that what has run out is class metadata, so the Host can neither load nor prepare anything new.
+	Metadata bool
 }
 
 func (f Fault) Error() string {

@@ -16,7 +16,11 @@ type Handle struct {
 
 // A handleSet has every root that is not a thread's: mirrors and the objects in code too. Marks last until the next
 // major cycle, so a minor one looks only at the handles that are new.
+//
+// It does not refer to its runtime, so a Go cleanup that frees a handle keeps no closed runtime alive.
 type handleSet struct {
+	lease *mem.Lease // of the runtime's metadata and heap
+
 	mu     sync.Mutex
 	all    []*Handle
 	marked int // the number, from the first, that have been marked in the epoch

@@ -6,7 +6,7 @@ import (
 	"github.com/jitvm/jitvm/layout"
 )
 
-func (c *Class) state() uint8 { return uint8(c.desc.StateAndAccess.Load()) }
+func (c *Class) state() uint8 { return uint8(leased(c, c.desc.StateAndAccess.Load())) }
 
 func (c *Class) setState(state uint8) {
 	c.desc.StateAndAccess.Store(uint32(c.access)<<16 | uint32(state))

@@ -204,7 +204,5 @@ func TestUseAfterCloseIsAnError(t *testing.T) {
 		s.ErrorIs(err, ErrClosed, i)
 	}
 	s.Zero(rt.Routine(0))
-	s.Zero(s.area.CodeAddress())
-	s.Zero(s.size.Offset())
 	s.Zero(rt.Stats().Code.Used)
 }

@@ -89,17 +89,17 @@ func (f *Field) Strength() Strength { return f.strength }
 func (f *Field) Address() Addr { return Addr(mem.Of(f.desc)) }
 
 // Offset returns the field's byte offset in an instance or, if it is static, in its class's mirror.
-func (f *Field) Offset() int { return int(f.desc.ByteOffset) }
+func (f *Field) Offset() int { return int(leased(f, f.desc.ByteOffset)) }
 
 // WordIndex returns the index of the word that contains the field, counted like Offset.
-func (f *Field) WordIndex() int { return int(f.desc.WordIndex) }
+func (f *Field) WordIndex() int { return int(leased(f, f.desc.WordIndex)) }
 
 // Get reads the field of an object, which is ignored for a static field.
 func (f *Field) Get(object Ref) Value {
 	if f.access.Has(Volatile) {
-		return f.holder(object).LoadVolatile(f.kind, f.Offset())
+		return leased(f, f.holder(object).LoadVolatile(f.kind, f.Offset()))
 	}
-	return f.holder(object).Load(f.kind, f.Offset())
+	return leased(f, f.holder(object).Load(f.kind, f.Offset()))
 }
 
 // Set writes the field of an object, which is ignored for a static field.
@@ -200,13 +200,13 @@ func (m *Method) Result() Kind { return m.result }
 func (m *Method) ArgSlots() int { return m.argSlots }
 
 // Index returns a small number that is unique to the method, for tables that a Host keeps beside it.
-func (m *Method) Index() uint32 { return m.desc.Index }
+func (m *Method) Index() uint32 { return leased(m, m.desc.Index) }
 
 // Address returns the address of the method's descriptor.
 func (m *Method) Address() Addr { return Addr(mem.Of(m.desc)) }
 
 // ClassAddress returns the address of the declaring class's descriptor.
-func (m *Method) ClassAddress() Addr { return Addr(m.desc.Class) }
+func (m *Method) ClassAddress() Addr { return Addr(leased(m, m.desc.Class)) }
 
 // Slot returns the method's slot in the virtual table or its interface's table, and -1 if it has none.
 func (m *Method) Slot() int { return m.slot }
@@ -227,7 +227,7 @@ func (m *Method) MaxLocals() int { return m.maxLocals }
 func (m *Method) MaxStack() int { return m.maxStack }
 
 // IsCompiled reports whether the method is in compiled mode.
-func (m *Method) IsCompiled() bool { return m.desc.CodeData.Load() != 0 }
+func (m *Method) IsCompiled() bool { return m.EntryStub() != 0 }
 
 // Signature returns what decides where the arguments travel, and so which stubs the method uses.
 func (m *Method) Signature() stubs.Signature { return SignatureOf(m.params, m.result) }

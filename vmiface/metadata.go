@@ -55,11 +55,26 @@ func (s *metadataSpace) alloc(loader LoaderID, size int) (mem.Addr, error) {
 	return chunk.next, nil
 }
 
-func (s *metadataSpace) close() error {
+func (s *metadataSpace) close(lease *mem.Lease) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.chunks = nil
-	return s.region.Unmap()
+	return s.region.Retire(s.region.Start().Add(s.used), lease)
+}
+
+// MetadataLeft returns the bytes that are left for classes, methods and profiles, before ErrMetadataFull.
+func (rt *Runtime) MetadataLeft() int {
+	rt.metadata.mu.Lock()
+	defer rt.metadata.mu.Unlock()
+	return metadataSize - rt.metadata.used
+}
+
+// RaiseIfMetadataFull raises OutOfMemory if err wraps ErrMetadataFull, and otherwise returns err.
+func (t *Thread) RaiseIfMetadataFull(err error) error {
+	if errors.Is(err, ErrMetadataFull) {
+		return t.Raise(Fault{Kind: OutOfMemory, Metadata: true})
+	}
+	return err
 }
 
 func allocMetadata[T any](rt *Runtime, loader LoaderID, n int) ([]T, error) {

@@ -101,10 +101,10 @@ func (m *Method) ToInterpreted() error {
 
 // CodeAddress returns where compiled callers go: to the method's code, or else towards the interpreter. It is 0 until
 // the runtime has executable memory.
-func (m *Method) CodeAddress() Addr { return Addr(m.desc.CompiledCode.Load()) }
+func (m *Method) CodeAddress() Addr { return Addr(leased(m, m.desc.CompiledCode.Load())) }
 
 // EntryStub returns the stub through which Go calls the method in compiled mode, and 0 in interpreted mode.
-func (m *Method) EntryStub() Addr { return Addr(m.desc.CodeData.Load()) }
+func (m *Method) EntryStub() Addr { return Addr(leased(m, m.desc.CodeData.Load())) }
 
 // RegisterReverseStub installs the stub through which compiled code calls the interpreted methods of a signature, in
 // place of the one that the runtime would make with stubs.Signature.EmitReverse. A signature keeps its first stub.

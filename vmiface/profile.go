@@ -1,6 +1,7 @@
 package vmiface
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 
@@ -8,9 +9,10 @@ import (
 )
 
 // A Profile is what has been seen of a method's execution. Threads update it without synchronisation, so a count may
-// be a little low.
+// be a little low. Counts that it hands out by address are valid for as long as the Profile is reachable.
 type Profile struct {
 	*MethodCounts
+	lease     *mem.Lease
 	positions []int32
 	sites     []SiteCounts
 	traps     []Trap // by bytecode position
@@ -97,6 +99,9 @@ func (t Trap) String() string {
 // StartProfile gives the method a profile with counts for the instructions at the given ascending positions, unless it
 // has one with counts, and returns it. Traps and method counts seen so far carry over.
 func (m *Method) StartProfile(positions []int32) (*Profile, error) {
+	if m.class.rt.closed.Load() {
+		return nil, ErrClosed
+	}
 	for {
 		old := m.profile.Load()
 		if old != nil && (len(old.positions) > 0 || len(positions) == 0) {
@@ -106,7 +111,7 @@ func (m *Method) StartProfile(positions []int32) (*Profile, error) {
 		if err != nil {
 			return nil, err
 		}
-		p := &Profile{positions: positions, sites: sites}
+		p := &Profile{lease: m.class.rt.handles.lease, positions: positions, sites: sites}
 		if old != nil {
 			p.MethodCounts, p.traps = old.MethodCounts, old.traps
 		} else {
@@ -162,7 +167,7 @@ func (p *Profile) Sites() []SiteCounts { return p.sites }
 func (p *Profile) At(pc int) SiteCounts {
 	if p != nil {
 		if i, ok := slices.BinarySearch(p.positions, int32(pc)); ok {
-			return p.sites[i]
+			return leased(p, p.sites[i])
 		}
 	}
 	return SiteCounts{}
@@ -173,7 +178,7 @@ func (p *Profile) Traps(pc int) Trap {
 	if p == nil || pc >= len(p.traps) {
 		return 0
 	}
-	return p.traps[pc]
+	return leased(p, p.traps[pc])
 }
 
 // RecordTrap notes a reason at pc. An interpreter calls it with TrapException for each frame that an exception reaches.
@@ -181,4 +186,5 @@ func (p *Profile) RecordTrap(pc int, reason Trap) {
 	if pc < len(p.traps) {
 		p.traps[pc] |= reason
 	}
+	runtime.KeepAlive(p)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,7 +15,6 @@ import (
 	"github.com/jitvm/jitvm/internal/heap"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/table"
-	"github.com/jitvm/jitvm/internal/view"
 )
 
 // Defaults and limits of a Config.
@@ -68,7 +68,7 @@ type Runtime struct {
 	watches        map[place]*watch // guarded by hierarchy
 
 	heap     *heap.Heap
-	handles  handleSet
+	handles  *handleSet
 	world    world
 	monitors monitorTable
 	code     codeSpace
@@ -95,7 +95,7 @@ func New(host Host, config Config) (*Runtime, error) {
 	if err != nil {
 		return nil, fmt.Errorf("class metadata: %w", err)
 	}
-	rt := &Runtime{host: host, config: config, classBase: region.Start()}
+	rt := &Runtime{host: host, config: config, classBase: region.Start(), handles: &handleSet{lease: new(mem.Lease)}}
 	rt.resumer, _ = host.(Resumer)
 	rt.mapper, _ = host.(FrameMapper)
 	rt.metadata = metadataSpace{region: region, used: metadataNull, chunks: map[LoaderID]span{}}
@@ -122,8 +122,12 @@ func checkStackSize(size int) error {
 	return nil
 }
 
-// Close cancels all threads with ErrClosed, waits until each has left Run, and returns all memory. It must not be called
-// from inside Run, nor while a Compiler is at work outside Runtime.Compile.
+// Close cancels all threads with ErrClosed, waits until each has left Run, and returns the memory of the heap, the
+// threads and the code. It must not be called from inside Run.
+//
+// Any goroutine may go on using the runtime's classes, members, profiles and handles, during Close and after it. They
+// describe themselves as before, and objects read as zeros. The addresses for that are returned once Go can reach none
+// of them, nor the runtime.
 func (rt *Runtime) Close() error {
 	if rt.closed.Swap(true) {
 		return ErrClosed
@@ -142,23 +146,13 @@ func (rt *Runtime) Close() error {
 	defer rt.code.users.Unlock()
 	rt.world.lock.Lock()
 	defer rt.world.lock.Unlock()
-	rt.forgetMetadata()
-	return errors.Join(rt.code.close(), rt.heap.Close(), rt.metadata.close())
+	return errors.Join(rt.code.close(), rt.heap.Close(rt.handles.lease), rt.metadata.close(rt.handles.lease))
 }
 
-// forgetMetadata gives classes and members blank descriptors, so that those which outlive Close read no unmapped page.
-func (rt *Runtime) forgetMetadata() {
-	class, field, method := new(view.Class), new(view.Field), new(view.Method)
-	for c := range rt.classes.All {
-		c.desc = class
-		for _, f := range c.fields {
-			f.desc = field
-		}
-	}
-	for m := range rt.methods.All {
-		m.desc = method
-		m.profile.Store(nil)
-	}
+// leased returns a value that was read from metadata or the heap, which owner has kept mapped until then: see Close.
+func leased[Owner, T any](owner *Owner, value T) T {
+	runtime.KeepAlive(owner)
+	return value
 }
 
 // Stats are a runtime's figures so far.

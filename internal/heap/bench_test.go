@@ -127,6 +127,6 @@ func BenchmarkNew(b *testing.B) {
 	for b.Loop() {
 		h, err := New(Config{MaxBytes: 16 << 30, Roots: func(*Marker) {}})
 		require.NoError(b, err)
-		require.NoError(b, h.Close())
+		require.NoError(b, h.Close(new(mem.Lease)))
 	}
 }

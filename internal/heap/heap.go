@@ -32,6 +32,7 @@ package heap
 import (
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -117,8 +118,16 @@ func New(config Config) (*Heap, error) {
 // Contains reports whether addr lies in the addresses reserved for objects.
 func (h *Heap) Contains(addr mem.Addr) bool { return h.space.contains(addr) }
 
-// ObjectSize returns the size of the cell that holds an object, which is at least what was asked for.
-func (h *Heap) ObjectSize(ref mem.Addr) int { return h.space.pageOf(ref).cellSize }
+// ObjectSize returns the size of the cell that holds an object, which is at least what was asked for. It is 0 once the
+// heap is closed.
+func (h *Heap) ObjectSize(ref mem.Addr) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
+		return 0
+	}
+	return h.space.pageOf(ref).cellSize
+}
 
 // Stats returns the current figures. Any goroutine may call it.
 func (h *Heap) Stats() Stats {
@@ -132,13 +141,16 @@ func (h *Heap) Stats() Stats {
 	return s
 }
 
-// Close returns all memory to the system. After it, the only use of a Mutator is to close it.
-func (h *Heap) Close() error {
+// Close returns all memory to the system. After it, the only use of a Mutator is to close it. What were objects read as
+// zeros, for as long as Go can reach the lease.
+func (h *Heap) Close(lease *mem.Lease) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed {
 		return errors.New("heap is already closed")
 	}
 	h.closed = true
-	return h.space.region.Unmap()
+	pool := &h.space.pool
+	used := mem.AlignUp(max(pool.top, 1)*pageSize, os.Getpagesize())
+	return errors.Join(mem.Discard(pool.base, used), h.space.region.Retire(pool.base.Add(used), lease))
 }

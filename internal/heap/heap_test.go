@@ -26,9 +26,9 @@ func TestBadConfigAndDoubleClose(t *testing.T) {
 	require.NoError(t, err)
 	m := h.NewMutator(new(view.Thread), nil)
 	assert.Zero(t, h.Stats().Committed)
-	require.NoError(t, h.Close())
+	require.NoError(t, h.Close(new(mem.Lease)))
 	m.Close()
-	assert.ErrorContains(t, h.Close(), "already closed")
+	assert.ErrorContains(t, h.Close(new(mem.Lease)), "already closed")
 }
 
 func TestSizeClasses(t *testing.T) {

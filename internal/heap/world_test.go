@@ -75,7 +75,7 @@ func newWorld(t testing.TB, config Config) *world {
 	w.Heap, err = New(config)
 	require.NoError(t, err)
 	t.Cleanup(func() {
-		require.NoError(t, w.Close())
+		require.NoError(t, w.Close(new(mem.Lease)))
 		require.NoError(t, metadata.Unmap())
 	})
 	return w

@@ -107,7 +107,10 @@ func (in *Interpreter) methodOf(m *vmiface.Method) *method {
 
 // reject turns the reason why a method has no translation into what its caller gets.
 func (in *Interpreter) reject(t *vmiface.Thread, m *vmiface.Method, cause error) error {
-	if in.config.Invalid == nil || errors.Is(cause, vmiface.ErrMetadataFull) {
+	if errors.Is(cause, vmiface.ErrMetadataFull) {
+		return t.RaiseIfMetadataFull(cause)
+	}
+	if in.config.Invalid == nil {
 		return fmt.Errorf("%v: %w", m, cause)
 	}
 	return in.config.Invalid(t, m, cause)

@@ -56,8 +56,15 @@ type Definition struct {
 	Privileged bool
 }
 
+// metadataReserve is denied to the classes that Java code defines, which are the ones that can come without end. The
+// program can then still handle the error, with methods that have not run yet and classes of the library.
+const metadataReserve = 16 << 20
+
 // Define is ClassLoader.defineClass. It does not initialise the class.
 func (l *Loader) Define(t *vmiface.Thread, d Definition) (*vmiface.Class, error) {
+	if l.registry.rt.MetadataLeft() < metadataReserve {
+		return nil, l.registry.Throw(t, outOfMemory, metaspace)
+	}
 	k, err := l.parse(t, classpath.File{Data: d.Data, Origin: cmp.Or(d.Origin, d.Name, "<Unknown>")})
 	if err != nil {
 		return nil, err
@@ -215,7 +222,7 @@ func (k *Class) define(t *vmiface.Thread, def vmiface.ClassDef) (*vmiface.Class,
 		return c, err
 	}
 	if errors.Is(err, vmiface.ErrMetadataFull) {
-		return nil, k.registry().Throw(t, outOfMemory, err.Error())
+		return nil, t.RaiseIfMetadataFull(err)
 	}
 	return nil, k.registry().Throw(t, linkageError, err.Error())
 }

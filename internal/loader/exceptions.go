@@ -20,10 +20,11 @@ const (
 	verifyError        = "java/lang/VerifyError"
 
 	heapSpace     = "Java heap space"
+	metaspace     = "Metaspace"
 	throwableType = "Ljava/lang/Throwable;"
 )
 
-// bootExceptions sets an OutOfMemoryError aside for when there is no room to construct one.
+// bootExceptions sets OutOfMemoryErrors aside for when there is no room to construct one.
 func (r *Registry) bootExceptions(t *vmiface.Thread) error {
 	throwable, err := r.Class(t, "java/lang/Throwable")
 	if err != nil {
@@ -33,21 +34,29 @@ func (r *Registry) bootExceptions(t *vmiface.Thread) error {
 	if r.message == nil || r.cause == nil {
 		return errors.New("java.lang.Throwable lacks the field detailMessage or cause")
 	}
+	if r.spareOutOfMetadata, err = r.newSpare(t, metaspace); err != nil {
+		return err
+	}
+	r.spareOutOfMemory, err = r.newSpare(t, heapSpace)
+	return err
+}
+
+// newSpare makes an OutOfMemoryError that lasts, without running Java code.
+func (r *Registry) newSpare(t *vmiface.Thread, text string) (vmiface.Ref, error) {
 	class, err := r.Class(t, outOfMemory)
 	if err != nil {
-		return err
+		return vmiface.Null, err
 	}
 	spare, err := t.New(class)
 	if err != nil {
-		return err
+		return vmiface.Null, err
 	}
-	message, err := r.NewString(t, heapSpace)
+	message, err := r.NewString(t, text)
 	if err != nil {
-		return err
+		return vmiface.Null, err
 	}
 	r.message.Set(t, spare, message.Value())
-	r.spareOutOfMemory = t.NewHandle(spare).Ref()
-	return nil
+	return t.NewHandle(spare).Ref(), nil
 }
 
 // Throw makes an exception of a library class pending, and returns vmiface.ErrThrown or what prevented that. An empty
@@ -138,6 +147,9 @@ func (r *Registry) coreAdvice(class string) string {
 func (r *Registry) NewException(t *vmiface.Thread, f vmiface.Fault) (vmiface.Ref, error) {
 	if f.Kind == vmiface.FailedClass {
 		return Of(f.To).newFailedClassError(t)
+	}
+	if f.Metadata {
+		return r.spareOutOfMetadata, nil // running a constructor may itself take metadata
 	}
 	class, message := describeFault(f)
 	exception, err := r.NewThrowable(t, class, message)

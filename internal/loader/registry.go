@@ -44,13 +44,14 @@ type Registry struct {
 	early   []*vmiface.Class
 
 	// Set by Boot.
-	object           *vmiface.Class
-	message, cause   *vmiface.Field // of Throwable
-	arrayInterfaces  []*vmiface.Class
-	primitives       [vmiface.Reference]*vmiface.Class
-	mirror           mirrorFields
-	strings          stringTable
-	spareOutOfMemory vmiface.Ref
+	object          *vmiface.Class
+	message, cause  *vmiface.Field // of Throwable
+	arrayInterfaces []*vmiface.Class
+	primitives      [vmiface.Reference]*vmiface.Class
+	mirror          mirrorFields
+	strings         stringTable
+
+	spareOutOfMemory, spareOutOfMetadata vmiface.Ref
 }
 
 // New returns a registry whose boot loader reads the class library. Boot must run before any other use.

@@ -2,6 +2,8 @@ package mem
 
 import (
 	"fmt"
+	"runtime"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -12,10 +14,11 @@ type Region struct{ bytes []byte }
 // Map returns a readable and writable region of at least size bytes.
 func Map(size int) (Region, error) {
 	size = AlignUp(size, unix.Getpagesize())
-	bytes, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|noReserve)
+	start, err := unix.MmapPtr(-1, 0, nil, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|noReserve)
 	if err != nil {
 		return Region{}, fmt.Errorf("map %d bytes: %w", size, err)
 	}
+	bytes := unsafe.Slice((*byte)(start), size)
 	// Where the system hands out huge pages unasked, the first word of each stack and table would cost megabytes.
 	AdviseHugePages(Of(&bytes[0]), size, false)
 	return Region{bytes}, nil
@@ -31,4 +34,21 @@ func (r Region) End() Addr { return r.Start().Add(len(r.bytes)) }
 func (r Region) Contains(a Addr) bool { return a-r.Start() < Addr(len(r.bytes)) }
 
 // Unmap returns the region to the system.
-func (r Region) Unmap() error { return unix.Munmap(r.bytes) }
+func (r Region) Unmap() error {
+	if len(r.bytes) == 0 {
+		return nil
+	}
+	return unix.MunmapPtr(unsafe.Pointer(&r.bytes[0]), uintptr(len(r.bytes)))
+}
+
+// A Lease keeps what is left of retired regions mapped, for as long as Go can reach it.
+type Lease struct {
+	_ *byte // Go may pack small objects without pointers together, and then frees them only together
+}
+
+// Retire unmaps the pages beyond end now, and the others once the lease is unreachable.
+func (r Region) Retire(end Addr, lease *Lease) error {
+	kept := AlignUp(int(end-r.Start()), unix.Getpagesize())
+	runtime.AddCleanup(lease, func(rest Region) { _ = rest.Unmap() }, Region{r.bytes[:kept]}) // nobody is left to tell
+	return Region{r.bytes[kept:]}.Unmap()
+}
