@@ -49,6 +49,8 @@ type Compilation struct {
 	Constants []Value
 	// Roots are the objects whose addresses are in the code or in Constants.
 	Roots []Ref
+	// Pins keep alive, until installation, those of the roots that the compiler has read from the heap. They may be nil.
+	Pins *Pins
 	// Assumptions need a frame state at every call.
 	Assumptions []Assumption
 	// Positions say which instruction each stretch of code came from, in ascending order. They are optional.

@@ -36,6 +36,10 @@ func (rt *Runtime) HandleWhileStopped(r Ref) *Handle { return rt.handles.add(r) 
 func (s *handleSet) add(r Ref) *Handle {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.addLocked(r)
+}
+
+func (s *handleSet) addLocked(r Ref) *Handle {
 	h := &Handle{set: s, ref: r, index: len(s.all)}
 	s.all = append(s.all, h)
 	return h

@@ -19,8 +19,8 @@ type watch struct {
 	values     int // how many have been assumed
 }
 
-// Assume returns what a field with the trait Seldom holds in an object that is alive for good, and the assumption that
-// it stays so. An object that it returns is alive for good too. ok is false once 16 values have been assumed.
+// Assume returns what a field with the trait Seldom holds in an object that is kept alive, and the assumption that
+// it stays so. An object that it returns is alive for good. ok is false once 16 values have been assumed.
 func (f *Field) Assume(object Ref) (v Value, a Assumption, ok bool) {
 	if !f.traits.Has(Seldom) {
 		return 0, a, false

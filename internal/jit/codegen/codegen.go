@@ -68,6 +68,7 @@ func Generate(p *regalloc.Program, target *Target) (*vmiface.Compilation, error)
 		return nil, err
 	}
 	c.Constants, c.Roots, c.Assumptions, c.Decisions = g.constants, g.roots, f.Assumptions, f.Decisions
+	c.Pins = f.Pins
 	for _, o := range g.origins {
 		c.Positions = append(c.Positions, vmiface.CodePosition{Offset: c.Code.Offset(o.at), Position: o.Position})
 	}

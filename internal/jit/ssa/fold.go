@@ -69,19 +69,20 @@ func (b *Block) foldLoad(v *Value) *Value {
 			uint64(index.Aux+v.Aux) >= uint64(object.Length()) {
 			return v
 		}
-		return b.foldStable(v, object.Load(v.Kind, v.Kind.ElementOffset(int(index.Aux+v.Aux))))
+		return b.foldStable(v, b.Func.read(object, v.Kind, v.Kind.ElementOffset(int(index.Aux+v.Aux))))
 	}
 	field := v.Field
 	if field == nil || field.Strength() != vmiface.Strong {
 		return v
 	}
 	static := field.Access().Has(vmiface.Static)
+	content := func() vmiface.Value { return b.Func.read(object, field.Kind(), field.Offset()) }
 	switch {
-	case !static && !base.Class.IsSubtypeOf(field.Class()):
+	case static && object != field.Class().Mirror(), !static && !base.Class.IsSubtypeOf(field.Class()):
 	case field.Traits().Has(vmiface.Stable):
-		return b.foldStable(v, field.Get(object))
+		return b.foldStable(v, content())
 	case field.Traits().Has(vmiface.Constant) && (!static || field.Class().IsInitialized()):
-		return b.Func.Known(v.Kind, field.Get(object))
+		return b.Func.Known(v.Kind, content())
 	}
 	return v
 }

@@ -22,6 +22,8 @@ type Func struct {
 	Params      []stubs.Arg
 	Assumptions []vmiface.Assumption
 	Decisions   []vmiface.Decision
+	// Pins hold the objects that were read from the heap. They are nil until the first is.
+	Pins *vmiface.Pins
 
 	// Blocks start with the entry. Analyze puts them in reverse postorder.
 	Blocks []*Block
@@ -139,7 +141,7 @@ func (f *Func) Descriptor(c *vmiface.Class) *Value {
 	return f.intern(constant{Long, int64(c.Address()), c})
 }
 
-// Object returns a reference constant. The object must be one that is alive for good.
+// Object returns a reference constant. The object must be pinned, or alive for good.
 func (f *Func) Object(r vmiface.Ref) *Value {
 	if r == vmiface.Null {
 		return f.Const(Ref, 0)
@@ -147,6 +149,14 @@ func (f *Func) Object(r vmiface.Ref) *Value {
 	v := f.intern(constant{Ref, int64(r), f.Runtime().ClassOf(r)})
 	v.Flags = NonNull | Exact
 	return v
+}
+
+// read returns what a constant object holds at an offset, and pins it.
+func (f *Func) read(holder vmiface.Ref, k vmiface.Kind, offset int) vmiface.Value {
+	if f.Pins == nil {
+		f.Pins = f.Runtime().NewPins()
+	}
+	return f.Pins.Load(holder, k, offset)
 }
 
 // Known returns the constant for a value of the running program.
