@@ -19,7 +19,6 @@ var (
 	sseAnd        = sseOp{x86.AANDPS, x86.AVANDPS}
 	sseOr         = sseOp{x86.AORPS, x86.AVORPS}
 
-	sseMin        = sseByWidth{{x86.AMINSS, x86.AVMINSS}, {x86.AMINSD, x86.AVMINSD}}
 	sseMoveScalar = sseByWidth{{x86.AMOVSS, x86.AVMOVSS}, {x86.AMOVSD, x86.AVMOVSD}}
 	sseMoveBits   = sseByWidth{{x86.AMOVL, x86.AVMOVD}, {x86.AMOVQ, x86.AVMOVQ}}
 	sseCompare    = sseByWidth{{x86.AUCOMISS, x86.AVUCOMISS}, {x86.AUCOMISD, x86.AVUCOMISD}}
@@ -31,6 +30,12 @@ var (
 		opFMul: {{x86.AMULSS, x86.AVMULSS}, {x86.AMULSD, x86.AVMULSD}},
 		opFDiv: {{x86.ADIVSS, x86.AVDIVSS}, {x86.ADIVSD, x86.AVDIVSD}},
 	}
+	sseExtremum = [...]sseByWidth{
+		opFMin: {{x86.AMINSS, x86.AVMINSS}, {x86.AMINSD, x86.AVMINSD}},
+		opFMax: {{x86.AMAXSS, x86.AVMAXSS}, {x86.AMAXSD, x86.AVMAXSD}},
+	}
+	sseJoinSigns = [...]sseOp{opFMin: sseOr, opFMax: sseAnd}
+
 	sseUnary = [...]sseByWidth{
 		opFSqrt:    {{x86.ASQRTSS, x86.AVSQRTSS}, {x86.ASQRTSD, x86.AVSQRTSD}},
 		opFConvert: {{x86.ACVTSD2SS, x86.AVCVTSD2SS}, {x86.ACVTSS2SD, x86.AVCVTSS2SD}},
@@ -117,25 +122,22 @@ func (t amd64Target) floatBinary(op floatBinaryOp, w Width, dst, a FReg, b opera
 		t.sse3(sseBinary[op][w], dst, a, t.mem(b.mem))
 		return
 	}
-	switch {
-	case t.features.avx || dst != b.freg || dst == a:
-	case op == opFAdd || op == opFMul:
-		a, b.freg = b.freg, a
-	default:
+	// Even a sum's operands keep their order, which decides between two NaNs.
+	if !t.features.avx && dst == b.freg && dst != a {
 		t.floatMove(amd64FloatScratch, b.freg)
 		b.freg = amd64FloatScratch
 	}
 	t.sse3(sseBinary[op][w], dst, a, t.freg(b.freg))
 }
 
-// floatMin asks both ways round, since the processor answers with its second operand for NaNs and zeros.
-func (t amd64Target) floatMin(w Width, dst, a, b FReg) {
+// floatExtremum asks both ways round, since the processor answers with its second operand for NaNs and zeros.
+func (t amd64Target) floatExtremum(op extremumOp, w Width, dst, a, b FReg) {
 	if dst == b {
 		a, b = b, a
 	}
-	t.sse3(sseMin[w], amd64FloatScratch, b, t.freg(a))
-	t.sse3(sseMin[w], dst, a, t.freg(b))
-	t.sse3(sseOr, dst, dst, t.freg(amd64FloatScratch))
+	t.sse3(sseExtremum[op][w], amd64FloatScratch, b, t.freg(a))
+	t.sse3(sseExtremum[op][w], dst, a, t.freg(b))
+	t.sse3(sseJoinSigns[op], dst, dst, t.freg(amd64FloatScratch))
 }
 
 func (t amd64Target) floatMulAdd(w Width, dst, a, b, c FReg) {

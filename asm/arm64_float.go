@@ -15,6 +15,10 @@ var (
 		opFMul: {arm64.AFMULS, arm64.AFMULD},
 		opFDiv: {arm64.AFDIVS, arm64.AFDIVD},
 	}
+	arm64FloatExtremum = [...]byWidth{
+		opFMin: {arm64.AFMINS, arm64.AFMIND},
+		opFMax: {arm64.AFMAXS, arm64.AFMAXD},
+	}
 	arm64FloatUnary = [...]byWidth{
 		opFNeg:     {arm64.AFNEGS, arm64.AFNEGD},
 		opFAbs:     {arm64.AFABSS, arm64.AFABSD},
@@ -82,8 +86,8 @@ func (t arm64Target) floatBinary(op floatBinaryOp, w Width, dst, a FReg, b opera
 	t.emit(arm64FloatBinary[op][w], t.freg(b.freg), t.freg(dst)).Reg = t.freg(a).reg
 }
 
-func (t arm64Target) floatMin(w Width, dst, a, b FReg) {
-	t.emit(byWidth{arm64.AFMINS, arm64.AFMIND}[w], t.freg(b), t.freg(dst)).Reg = t.freg(a).reg
+func (t arm64Target) floatExtremum(op extremumOp, w Width, dst, a, b FReg) {
+	t.emit(arm64FloatExtremum[op][w], t.freg(b), t.freg(dst)).Reg = t.freg(a).reg
 }
 
 func (t arm64Target) floatMulAdd(w Width, dst, a, b, c FReg) {

@@ -28,7 +28,7 @@ func (a *Assembler) FConst(w Width, dst FReg, bits uint64) {
 	}
 }
 
-// FAdd sets dst to x + y. Here and in all arithmetic, which NaN results is up to the target.
+// FAdd sets dst to x + y. Here and in all arithmetic, which NaN results is up to the target, which is given x first.
 func (a *Assembler) FAdd(w Width, dst, x FReg, y FOperand) {
 	a.floatBinary("FAdd", opFAdd, w, dst, x, y)
 }
@@ -51,7 +51,14 @@ func (a *Assembler) FDiv(w Width, dst, x FReg, y FOperand) {
 // FMin sets dst to the lesser of x and y, where -0 is less than 0. It is NaN if either is.
 func (a *Assembler) FMin(w Width, dst, x, y FReg) {
 	if a.check("FMin").width(w).fregs(dst, x, y).ok() {
-		a.target.floatMin(w, dst, x, y)
+		a.target.floatExtremum(opFMin, w, dst, x, y)
+	}
+}
+
+// FMax sets dst to the greater of x and y, where 0 is greater than -0. Neither may be NaN, or dst means nothing.
+func (a *Assembler) FMax(w Width, dst, x, y FReg) {
+	if a.check("FMax").width(w).fregs(dst, x, y).ok() {
+		a.target.floatExtremum(opFMax, w, dst, x, y)
 	}
 }
 

@@ -95,6 +95,16 @@ var floatSpecs = map[string]spec{
 		a.FMin(c.w, dst, x, y)
 		return func(m *machine) { m.FRegs[dst][0] = fromFloat(c.w, min(m.float(c.w, x), m.float(c.w, y))) }
 	},
+	"FMax": func(c *trial, a *Assembler) func(*machine) {
+		dst, x, y := c.floatResult(c.w, false), c.floatSource(), c.floatSource()
+		for _, f := range []FReg{x, y} {
+			if math.IsNaN(toFloat(c.w, c.start.FRegs[f][0])) {
+				c.start.FRegs[f][0] = 0
+			}
+		}
+		a.FMax(c.w, dst, x, y)
+		return func(m *machine) { m.FRegs[dst][0] = fromFloat(c.w, max(m.float(c.w, x), m.float(c.w, y))) }
+	},
 	"FMulAdd": func(c *trial, a *Assembler) func(*machine) {
 		if !a.Arch().HasFMulAdd() {
 			return floatUnarySpec((*Assembler).FAbs, math.Abs)(c, a)

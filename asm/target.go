@@ -47,7 +47,7 @@ type target interface {
 	floatStore(w Width, m Mem, src FReg)
 	floatConst(w Width, dst FReg, bits uint64)
 	floatBinary(op floatBinaryOp, w Width, dst, a FReg, b operand)
-	floatMin(w Width, dst, a, b FReg)
+	floatExtremum(op extremumOp, w Width, dst, a, b FReg)
 	floatMulAdd(w Width, dst, a, b, c FReg)
 	floatUnary(op floatUnaryOp, w Width, dst, src FReg)
 	floatBranch(w Width, c FCond, a, b FReg, l Label)
@@ -127,6 +127,13 @@ const (
 	opFSub
 	opFMul
 	opFDiv
+)
+
+type extremumOp uint8
+
+const (
+	opFMin extremumOp = iota
+	opFMax
 )
 
 type floatUnaryOp uint8

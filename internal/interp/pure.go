@@ -88,6 +88,13 @@ var pure = [256]form{
 	bytecode.Arraylength: {op: opArrayLength, left: 1, result: 1},
 }
 
+// absorbs reports whether withK can hold an operand. It cannot hold a NaN, since it does not keep the order of the
+// operands, which decides between two NaNs.
+func (f *form) absorbs(v operand) bool {
+	isDouble := f.op == opDadd || f.op == opDmul
+	return f.withK != opMove && v.constant && !(isDouble && math.IsNaN(math.Float64frombits(v.k)))
+}
+
 func (t *translator) compute(code bytecode.Op) {
 	f := &pure[code]
 	out := instr{op: f.op, k: f.k}
@@ -101,11 +108,11 @@ func (t *translator) compute(code bytecode.Op) {
 	} else {
 		right := t.pop(int(f.right))
 		left := t.pop(int(f.left))
-		if f.commutes && left.constant {
+		if f.commutes && f.absorbs(left) {
 			left, right = right, left
 		}
 		out.b = t.slot(left)
-		if f.withK == opMove || !right.constant {
+		if !f.absorbs(right) {
 			out.c = t.slot(right)
 		} else if out.op, out.k = f.withK, right.k; code == bytecode.Isub || code == bytecode.Lsub {
 			out.k = -out.k

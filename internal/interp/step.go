@@ -35,9 +35,9 @@ func (r *runner) step(in *instr, f address) (*instr, error) {
 	case opIdiv, opIrem, opLdiv, opLrem:
 		err = r.raise(vmiface.DivisionByZero)
 	case opFrem:
-		f.setFloat(in.a, float32(math.Mod(float64(f.float(in.b)), float64(f.float(in.c)))))
+		f.setFloat(in.a, remainder(f.float(in.b), f.float(in.c)))
 	case opDrem:
-		*f.f64(in.a) = math.Mod(*f.f64(in.b), *f.f64(in.c))
+		*f.f64(in.a) = remainder(*f.f64(in.b), *f.f64(in.c))
 	case opD2i:
 		f.setInt(in.a, saturate[int32](*f.f64(in.b), math.MaxInt32))
 	case opD2l:
@@ -64,6 +64,14 @@ func (r *runner) step(in *instr, f address) (*instr, error) {
 		}
 	}
 	return in.next(), err
+}
+
+// remainder gives the NaN that the processor's arithmetic does, and not Go's own.
+func remainder[F float32 | float64](x, y F) F {
+	if rest := math.Mod(float64(x), float64(y)); !math.IsNaN(rest) {
+		return F(rest)
+	}
+	return x / y * 0 // the quotient is infinite or NaN
 }
 
 // saturate converts NaN, or a number that is at or beyond an end of T's range.
@@ -116,6 +124,7 @@ func (r *runner) link(in *instr) (*vmiface.Link, error) {
 		return nil, r.reject(r.t, m.Method, fmt.Errorf("the call at %d passes %d slots to %v", in.pc, in.n, link.Method))
 	}
 	known.Store(&link)
+	vmiface.PublishFence() // of a constant that the pool has just built
 	return &link, nil
 }
 

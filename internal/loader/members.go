@@ -112,6 +112,9 @@ func (k *Class) describeMethod(m classfile.Member, index int) vmiface.MethodDef 
 		def.Native = k.bindNative(m, index)
 	}
 	if m.Code != nil {
+		if def.Native = k.replacement(m); def.Native != nil {
+			return def
+		}
 		def.Code, def.MaxLocals, def.MaxStack = m.Code.Bytes, m.Code.MaxLocals, m.Code.MaxStack
 		for _, h := range m.Code.Handlers {
 			def.Handlers = append(def.Handlers, vmiface.Handler(h))

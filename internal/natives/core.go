@@ -1,7 +1,6 @@
 package natives
 
 import (
-	"math"
 	"unicode"
 
 	"github.com/jitvm/jitvm/internal/floattext"
@@ -23,9 +22,7 @@ func coreMathNative(method string) vmiface.NativeFunc {
 	case "hypot(DD)D":
 		return binary(strictmath.Hypot)
 	case "fma(DDD)D":
-		return func(_ *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-			return vmiface.DoubleValue(math.FMA(args[0].Double(), args[2].Double(), args[4].Double())), nil
-		}
+		return fmaDouble
 	}
 	return nil
 }

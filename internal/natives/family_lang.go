@@ -18,6 +18,8 @@ func (l *Library) langFamily(class, method string) vmiface.NativeFunc {
 		return floatBitsNative(method)
 	case "java/lang/FloatText":
 		return l.floatTextNative(method)
+	case "java/lang/Math":
+		return instructionNative(method)
 	case "java/lang/Module":
 		return l.moduleNative(method)
 	case "java/lang/NullPointerException", traceElementClass, "java/lang/Throwable":

@@ -114,7 +114,9 @@ func (e *emitter) remainder(w asm.Width) {
 	e.Bind(small)
 	e.Ret()
 
+	// The quotient is an operand's NaN, or else infinite or NaN, which the subtraction makes the processor's own NaN.
 	e.Bind(invalid)
-	constant(x, math.Float64frombits(0x7ff8<<48))
+	e.FDiv(w, x, x, y)
+	e.FSub(w, x, x, x)
 	e.Ret()
 }

@@ -39,8 +39,8 @@ func (g *generator) compute(s *regalloc.Step) {
 		g.move(regalloc.Move{Value: s.Args[0], To: dst, From: x})
 	case op == ssa.Narrow:
 		g.Extend(memoryType(s.Value), dst.Reg(), x.Reg())
-	case op == ssa.Min:
-		g.FMin(w, dst.FReg(), x.FReg(), s.In[1].FReg())
+	case op == ssa.Min, op == ssa.Max:
+		g.extremum(s)
 	case op == ssa.MulAdd:
 		g.FMulAdd(w, dst.FReg(), x.FReg(), s.In[1].FReg(), s.In[2].FReg())
 	case op == ssa.Compare:
@@ -64,6 +64,28 @@ func (g *generator) compute(s *regalloc.Step) {
 	default:
 		intBinary[op](g.Assembler, w, dst.Reg(), x.Reg(), g.operand(s, 1))
 	}
+}
+
+// extremum passes a NaN on bit for bit, as the library does and neither processor's instruction would.
+func (g *generator) extremum(s *regalloc.Step) {
+	w, dst, x, y := widthOf(s.Type), s.Dst.FReg(), s.In[0].FReg(), s.In[1].FReg()
+	unordered, second, done := g.NewLabel(), g.NewLabel(), g.NewLabel()
+	g.FBranch(w, asm.FUnordered, x, y, unordered)
+	if s.Op == ssa.Min {
+		g.FMin(w, dst, x, y)
+	} else {
+		g.FMax(w, dst, x, y)
+	}
+	g.Bind(done)
+	g.Later(func() {
+		g.Bind(unordered)
+		g.FBranch(w, asm.FOrdered, x, x, second)
+		g.FMov(dst, x)
+		g.Jump(done)
+		g.Bind(second)
+		g.FMov(dst, y)
+		g.Jump(done)
+	})
 }
 
 func (g *generator) convert(s *regalloc.Step) {

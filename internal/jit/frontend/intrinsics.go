@@ -80,16 +80,16 @@ func (b *builder) math(name string, args []*ssa.Value) *ssa.Value {
 	return nil
 }
 
-var floatOps = map[string]ssa.Op{"sqrt": ssa.Sqrt, "abs": ssa.Abs, "floor": ssa.Floor, "ceil": ssa.Ceil, "rint": ssa.Rint, "min": ssa.Min}
+// floatOps must give the interpreter's result for every NaN. Where a library's bytecode does not, the Host runs a native.
+var floatOps = map[string]ssa.Op{
+	"sqrt": ssa.Sqrt, "abs": ssa.Abs, "floor": ssa.Floor, "ceil": ssa.Ceil, "rint": ssa.Rint, "min": ssa.Min, "max": ssa.Max,
+}
 
 func (b *builder) floatMath(name string, args []*ssa.Value) *ssa.Value {
 	t := args[0].Type
-	negated := func(x *ssa.Value) *ssa.Value { return b.block.Op(ssa.Neg, t, x) }
 	switch op, plain := floatOps[name]; {
 	case plain:
 		return b.block.Op(op, t, args...)
-	case name == "max":
-		return negated(b.block.Op(ssa.Min, t, negated(args[0]), negated(args[1])))
 	case name == "fma" && b.Request.Arch.HasFMulAdd():
 		return b.block.Op(ssa.MulAdd, t, args...)
 	}

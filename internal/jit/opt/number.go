@@ -110,8 +110,9 @@ func (n *numbering) placeOf(v *ssa.Value) **ssa.Value {
 }
 
 func sameExpression(x, y *ssa.Value) bool {
+	commutes := x.Op.IsCommutative() && !x.Type.IsFloat() // of two NaNs, the first is the result
 	return x.Op == y.Op && x.Type == y.Type && x.Cond == y.Cond && x.Kind == y.Kind && x.Aux == y.Aux &&
-		(slices.Equal(x.Args, y.Args) || x.Op.IsCommutative() && x.Args[0] == y.Args[1] && x.Args[1] == y.Args[0])
+		(slices.Equal(x.Args, y.Args) || commutes && x.Args[0] == y.Args[1] && x.Args[1] == y.Args[0])
 }
 
 // cutAt ends a block at a guard that always fails.

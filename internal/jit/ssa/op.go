@@ -71,8 +71,9 @@ const (
 	Ror
 	MulHigh
 	Neg
-	Abs // floats only, like the next six
-	Min
+	Abs    // floats only, like the next seven
+	Min    // the first argument that is NaN, if there is one
+	Max    // likewise
 	MulAdd // (x, y, z)
 	Sqrt
 	Floor
@@ -153,8 +154,8 @@ var ops = [...]struct {
 	Div: {"div", arithmetic | pinned}, Rem: {"rem", arithmetic | pinned}, And: {"and", arithmetic | commutative},
 	Or: {"or", arithmetic | commutative}, Xor: {"xor", arithmetic | commutative}, Shl: {"shl", arithmetic},
 	Shr: {"shr", arithmetic}, Sar: {"sar", arithmetic}, Ror: {"ror", arithmetic}, MulHigh: {"mulhigh", arithmetic},
-	Neg: {"neg", arithmetic}, Abs: {"abs", arithmetic}, Min: {"min", arithmetic}, MulAdd: {"muladd", arithmetic},
-	Sqrt: {"sqrt", arithmetic}, Floor: {"floor", arithmetic},
+	Neg: {"neg", arithmetic}, Abs: {"abs", arithmetic}, Min: {"min", arithmetic}, Max: {"max", arithmetic},
+	MulAdd: {"muladd", arithmetic}, Sqrt: {"sqrt", arithmetic}, Floor: {"floor", arithmetic},
 	Ceil: {"ceil", arithmetic}, Rint: {"rint", arithmetic}, PopCount: {"popcount", arithmetic},
 	LeadingZeros: {"leadingzeros", arithmetic}, TrailingZeros: {"trailingzeros", arithmetic},
 	ByteSwap: {"byteswap", arithmetic}, Convert: {"convert", arithmetic}, Bitcast: {"bitcast", arithmetic},

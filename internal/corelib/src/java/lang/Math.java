@@ -165,11 +165,11 @@ public final class Math {
     public static float abs(float x) { return fromBits(bits(x) & Integer.MAX_VALUE); }
 
     public static float min(float a, float b) {
-        return a < b ? a : a > b ? b : a == b ? fromBits(bits(a) | bits(b)) : a + b;
+        return a < b ? a : a > b ? b : a == b ? fromBits(bits(a) | bits(b)) : a != a ? a : b;
     }
 
     public static float max(float a, float b) {
-        return a > b ? a : a < b ? b : a == b ? fromBits(bits(a) & bits(b)) : a + b;
+        return a > b ? a : a < b ? b : a == b ? fromBits(bits(a) & bits(b)) : a != a ? a : b;
     }
 
     public static float signum(float x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
@@ -203,11 +203,11 @@ public final class Math {
     public static double abs(double x) { return fromBits(bits(x) & Long.MAX_VALUE); }
 
     public static double min(double a, double b) {
-        return a < b ? a : a > b ? b : a == b ? fromBits(bits(a) | bits(b)) : a + b;
+        return a < b ? a : a > b ? b : a == b ? fromBits(bits(a) | bits(b)) : a != a ? a : b;
     }
 
     public static double max(double a, double b) {
-        return a > b ? a : a < b ? b : a == b ? fromBits(bits(a) & bits(b)) : a + b;
+        return a > b ? a : a < b ? b : a == b ? fromBits(bits(a) & bits(b)) : a != a ? a : b;
     }
 
     public static double signum(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
