@@ -11,12 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Commands of membarrier(2).
-const (
-	membarrierSyncCore         = 1 << 5
-	membarrierRegisterSyncCore = 1 << 6
-)
-
 const noFile = -1
 
 // views is a cache's memory.
@@ -48,7 +42,8 @@ func (v *views) mapAll(anonymous bool) (err error) {
 	if v.reserved, err = unix.Mmap(-1, 0, CounterOffset+span, readWrite, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE); err != nil {
 		return fmt.Errorf("reserve addresses: %w", err)
 	}
-	// One counter must not cost a huge page. A kernel that has none refuses the advice, which is as good.
+	// One counter or stub must not cost a huge page. A kernel that has none refuses the advice, which is as good.
+	_ = unix.Madvise(v.writable, unix.MADV_NOHUGEPAGE)
 	_ = unix.Madvise(v.reserved, unix.MADV_NOHUGEPAGE)
 	if anonymous {
 		_, err = v.alias(0, span, unsafe.Pointer(&v.reserved[0]))
@@ -111,29 +106,12 @@ func (v *views) counter(offset int) *atomic.Uint32 {
 	return (*atomic.Uint32)(unsafe.Pointer(&v.reserved[CounterOffset+offset]))
 }
 
-// write installs code. Only at a reused address can another core, or an emulator, hold on to older instructions.
+// write installs code. At a reused address another core, or an emulator, may hold on to older instructions.
 func (v *views) write(offset int, code []byte, reused bool) error {
 	copy(v.writable[offset:], code)
 	start := v.base() + Addr(offset)
 	flushInstructions(start, start+Addr(len(code)))
-	if !reused {
-		return nil
-	}
-	// Without membarrier, the TLB shootdown of a new mapping is what interrupts the other cores.
-	if synced := syncCores(); remapOnReuse || !synced {
-		return v.mapExecutable(offset, len(code))
-	}
-	return nil
-}
-
-// syncCores makes every thread of the process discard the instructions that it has already fetched.
-func syncCores() bool {
-	membarrier := func(command uintptr) bool {
-		_, _, errno := unix.Syscall(unix.SYS_MEMBARRIER, command, 0, 0)
-		return errno == 0
-	}
-	// Registering waits for an RCU grace period, so it is put off until the first need.
-	return membarrier(membarrierSyncCore) || membarrier(membarrierRegisterSyncCore) && membarrier(membarrierSyncCore)
+	return v.synchronize(offset, len(code), reused)
 }
 
 func (v *views) close() (err error) {
