@@ -1,13 +1,18 @@
 package heap
 
 import (
+	"os"
+
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/view"
 	"github.com/jitvm/jitvm/layout"
 )
 
 const (
-	hugePage = 2 << 20
+	// sizeUnit divides the heap's size, so that each table is a whole number of words.
+	sizeUnit = 2 << 20
+	// maxHugePage is the largest huge page worth having. With base pages of 64 KB one takes 512 MB at the first touch.
+	maxHugePage = 32 << 20
 	// reservePages lie beyond MaxBytes, for AllocReserved.
 	reservePages     = 1 << 20 / pageSize
 	markWordsPerPage = pageSize / minCell / 64
@@ -53,7 +58,7 @@ type space struct {
 
 func newSpace(maxBytes int, poison bool) (*space, error) {
 	// Twice the addresses, so that a large object finds a run of them among scattered pages.
-	size := mem.AlignUp(2*maxBytes+reservePages*pageSize, hugePage)
+	size := mem.AlignUp(2*maxBytes+reservePages*pageSize, sizeUnit)
 	count := size / pageSize
 	s := &space{maxPages: maxBytes / pageSize, pool: pagePool{size: count}, poison: poison}
 
@@ -70,7 +75,8 @@ func newSpace(maxBytes int, poison bool) (*space, error) {
 		// Room for every slot of a full heap, and as many roots.
 		{size, func(a mem.Addr) { s.stack = mem.Slice[mem.Addr](a, size/layout.WordSize) }},
 	}
-	total := hugePage + size
+	alignment, huge := hugePages(os.Getpagesize())
+	total := alignment + size
 	for _, t := range tables {
 		total += t.bytes
 	}
@@ -78,15 +84,27 @@ func newSpace(maxBytes int, poison bool) (*space, error) {
 	if s.region, err = mem.Map(total); err != nil {
 		return nil, err
 	}
-	s.pool.base = mem.Addr(mem.AlignUp(int(s.region.Start()), hugePage))
+	s.pool.base = mem.Addr(mem.AlignUp(int(s.region.Start()), alignment))
 	next := s.pool.base.Add(size)
 	for _, t := range tables {
 		t.place(next)
 		next = next.Add(t.bytes)
 	}
 	// A small program stays on small pages; one that outgrows them saves most of its faults and TLB misses.
-	mem.AdviseHugePages(s.pool.base+hugePage, size-hugePage, true)
+	if huge && size > alignment {
+		mem.AdviseHugePages(s.pool.base.Add(alignment), size-alignment, true)
+	}
 	return s, nil
+}
+
+// hugePages reports whether the heap should use huge pages on a system with this size of page, and how to align it.
+// A huge page covers what one page of page-table entries does.
+func hugePages(systemPage int) (alignment int, use bool) {
+	const entrySize = 8
+	if hugePage := systemPage / entrySize * systemPage; hugePage <= maxHugePage {
+		return hugePage, true
+	}
+	return sizeUnit, false
 }
 
 func (s *space) contains(a mem.Addr) bool { return a-s.pool.base < mem.Addr(s.pool.size)<<pageShift }
