@@ -81,6 +81,7 @@ func (e *env) savedAt(mark vmiface.Mark) mem.Addr {
 }
 
 func (e *env) newLocal(object vmiface.Ref) (ref mem.Addr) {
+	mem.PublishFence() // C may return a new object to compiled code without passing through Go
 	switch n := len(e.holes); {
 	case object == vmiface.Null:
 	case n > e.scope.firstHole:

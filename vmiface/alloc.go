@@ -53,6 +53,7 @@ func (t *Thread) AllocateMultiArray(c *Class, lengths []int) (Ref, error) {
 			err = t.Poll()
 		}
 	}
+	mem.PublishFence()
 	return outer, err
 }
 

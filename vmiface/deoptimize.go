@@ -167,6 +167,7 @@ func (r *rebuilding) allocateObjects(how Resumption) error {
 		}
 		r.Store(objects[object], field.Kind, int(field.Offset), value)
 	})
+	mem.PublishFence() // their constructors' fences were removed with them
 	for _, w := range r.waiting {
 		*w.slot = objects[w.object].Value()
 	}

@@ -38,6 +38,7 @@ func (t *Thread) Invoke(m *Method, args ...Value) (Value, error) {
 	// The copy keeps args off Go's heap.
 	words := t.argWords(len(args))
 	copy(words, args)
+	mem.PublishFence() // of the objects that the caller has built
 	result, err := t.Call(m, words)
 	if err == nil && m.result == Reference {
 		err = t.Save(result.Ref())
@@ -89,6 +90,7 @@ func (t *Thread) callNative(m *Method, args []Value) (result Value, err error) {
 	if err == nil {
 		asked := t.v.Reschedule.Load()
 		result, err = m.native(t, mem.Slice[Value](mem.Of(f)+layout.FrameSizeWithSyncObject, len(args)))
+		mem.PublishFence() // of the objects that it has built
 		if t.v.Reschedule.Load() < asked {
 			t.reportLateNative()
 		}

@@ -90,5 +90,6 @@ func (t *Thread) link() (Value, error) {
 		record.Member = mem.Of(link.Method.desc)
 	}
 	record.Done.Store(1)
+	mem.PublishFence() // of a constant that the pool has just built
 	return Value(mem.Of(record)), nil
 }

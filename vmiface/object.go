@@ -1,8 +1,6 @@
 package vmiface
 
 import (
-	"sync/atomic"
-
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/view"
 	"github.com/jitvm/jitvm/layout"
@@ -86,52 +84,32 @@ func (t *Thread) Store(r Ref, k Kind, offset int, v Value) {
 	}
 }
 
-// LoadVolatile is Load, sequentially consistent with the other volatile accesses.
+// LoadVolatile is Load, sequentially consistent with the other volatile accesses, those of compiled code included. It is
+// atomic if the offset is a multiple of the kind's size.
+//
+//go:noinline
 func (r Ref) LoadVolatile(k Kind, offset int) Value {
-	if k.Size() == layout.WordSize {
-		return Value(atomic.LoadUint64(At[uint64](r, offset)))
-	}
-	word := atomic.LoadUint32(At[uint32](r, offset&^3)) >> (offset & 3 * 8)
-	switch k {
-	case Boolean:
-		return Value(uint8(word))
-	case Byte:
-		return IntValue(int32(int8(word)))
-	case Char:
-		return Value(uint16(word))
-	case Short:
-		return IntValue(int32(int16(word)))
-	}
-	return Value(word)
+	// Inlined, this load could be merged with another. Go's atomic one would fault where it is not aligned.
+	v := r.Load(k, offset)
+	mem.AcquireFence()
+	return v
 }
 
-// StoreVolatile is Store, sequentially consistent with the other volatile accesses.
+// StoreVolatile is to Store as LoadVolatile is to Load.
 func (t *Thread) StoreVolatile(r Ref, k Kind, offset int, v Value) {
-	if k.Size() == layout.WordSize {
-		atomic.StoreUint64(At[uint64](r, offset), uint64(v))
-		if k == Reference {
-			t.Barrier(r, offset)
-		}
-		return
-	}
-	if k == Boolean {
-		v &= 1
-	}
-	word, shift := At[uint32](r, offset&^3), offset&3*8
-	mask := uint32(uint64(1)<<(k.Size()*8)-1) << shift
-	for {
-		old := atomic.LoadUint32(word)
-		if atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(v)<<shift&mask) {
-			return
-		}
-	}
+	mem.ReleaseFence()
+	t.Store(r, k, offset, v)
+	mem.FullFence()
 }
 
-// PublishFence keeps the stores before it ahead of the stores after it, as the end of a constructor must.
+// PublishFence keeps the stores before it ahead of the stores after it, as the end of a constructor must. Go code that
+// fills a new object needs none if it hands the object over by StoreRef, by Invoke or as a native method's result.
 func PublishFence() { mem.PublishFence() }
 
-// StoreRef writes a reference at a byte offset of holder, with the write barrier and without a type check.
+// StoreRef writes a reference at a byte offset of holder, with the write barrier and without a type check. A thread that
+// finds the reference there also sees what this one has written to the object.
 func (t *Thread) StoreRef(holder Ref, offset int, value Ref) {
+	mem.PublishFence()
 	*At[Ref](holder, offset) = value
 	t.Barrier(holder, offset)
 }

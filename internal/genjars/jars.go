@@ -17,6 +17,7 @@ func jars() []jar {
 		{"programs", "testdata/programs", "testdata/programs.jar", application},
 		{"bench", "testdata/bench", "testdata/bench.jar", application},
 		{"passes", "testdata/passes", "testdata/passes.jar", application},
+		{"tiers", "testdata/tiers", "testdata/tiers.jar", application},
 		{"embedding", "testdata/embedding", "testdata/embedding.jar", application},
 		{"launcher", "testdata/launcher", "testdata/launcher.jar", application},
 		{"observed", "testdata/observed", "testdata/observed.jar", application},

@@ -75,7 +75,6 @@ func (r *Registry) ArrayOf(t *vmiface.Thread, element *vmiface.Class) (*vmiface.
 		})
 		if err == nil {
 			r.mirror.componentType.Set(t, c.Mirror(), element.Mirror().Value())
-			vmiface.PublishFence()
 			r.rt.ClassOf(c.Mirror()).Field("arrayClass").Set(t, element.Mirror(), c.Mirror().Value())
 		}
 		return c, err

@@ -95,8 +95,13 @@ func (g *generator) barrier(s *regalloc.Step) {
 		g.Barrier(s.In[0].Reg())
 	case s.Op == ssa.StoreElem:
 		g.ElementBarrier(address(s))
-	default:
+	case s.Args[0].Has(ssa.NonNull):
 		g.AnyBarrier(address(s))
+	default:
+		offHeap := g.NewLabel()
+		g.Branch(asm.W64, asm.Eq, s.In[0].Reg(), asm.Imm(0), offHeap)
+		g.AnyBarrier(address(s))
+		g.Bind(offHeap)
 	}
 }
 

@@ -44,7 +44,7 @@ func (b *builder) unsafe(m *vmiface.Method, args []*ssa.Value) (result *ssa.Valu
 	if len(params) < 3 || params[1] != vmiface.Reference || params[2] != vmiface.Long {
 		return nil, false
 	}
-	args, kind := args[1:], m.Result()
+	kind, operands := m.Result(), args[1:]
 	if len(params) > 3 {
 		kind = params[len(params)-1]
 	}
@@ -53,22 +53,44 @@ func (b *builder) unsafe(m *vmiface.Method, args []*ssa.Value) (result *ssa.Valu
 	load, isLoad := loadOrderings[mode]
 	store, isStore := storeOrderings[mode]
 	switch {
-	case verb == "get" && isLoad && len(args) == 2:
-		if result = b.ordered(load, b.unsafeAccess(ssa.LoadAny, ssa.TypeOf(kind), kind, args)); kind == vmiface.Boolean {
+	case verb == "get" && isLoad && len(operands) == 2:
+		if result = b.ordered(load, b.unsafeAccess(ssa.LoadAny, ssa.TypeOf(kind), kind, operands)); kind == vmiface.Boolean {
 			result = b.set(ssa.Ne, result, b.Int(0))
 		}
-	case verb == "put" && isStore && len(args) == 3:
-		b.ordered(store, b.unsafeAccess(ssa.StoreAny, ssa.Void, kind, []*ssa.Value{args[0], args[1], b.narrow(kind, args[2])}))
+	case verb == "put" && isStore && len(operands) == 3:
+		b.ordered(store, b.unsafeAccess(ssa.StoreAny, ssa.Void, kind, []*ssa.Value{operands[0], operands[1], b.narrow(kind, operands[2])}))
 	case verb == "compareAndSet" && atomic:
-		result = b.block.Append(b.unsafeAccess(ssa.CompareAndSwap, ssa.Int, kind, args))
+		result = b.atomic(b.unsafeAccess(ssa.CompareAndSwap, ssa.Int, kind, operands), m, args)
 	case verb == "getAndSet" && atomic:
-		result = b.block.Append(b.unsafeAccess(ssa.AtomicSwap, ssa.TypeOf(kind), kind, args))
+		result = b.atomic(b.unsafeAccess(ssa.AtomicSwap, ssa.TypeOf(kind), kind, operands), m, args)
 	case verb == "getAndAdd" && atomic:
-		result = b.block.Append(b.unsafeAccess(ssa.AtomicAdd, ssa.TypeOf(kind), kind, args))
+		result = b.atomic(b.unsafeAccess(ssa.AtomicAdd, ssa.TypeOf(kind), kind, operands), m, args)
 	default:
 		return nil, false
 	}
 	return result, true
+}
+
+// atomic appends the update that stands for a call of m. arm64 faults on one that is not aligned, so that is left to m.
+func (b *builder) atomic(update *ssa.Value, m *vmiface.Method, args []*ssa.Value) *ssa.Value {
+	if b.Request.Arch != asm.ARM64 {
+		return b.block.Append(update)
+	}
+	// The offset decides, since every object is aligned.
+	excess, none := b.block.OpConst(ssa.And, update.Args[1], int64(update.Kind.Size()-1)), b.Const(ssa.Long, 0)
+	if !b.trapped(vmiface.TrapException) {
+		b.guard(ssa.Eq, excess, none, vmiface.TrapException)
+		return b.block.Append(update)
+	}
+	var results []path
+	aligned, unaligned := b.split(ssa.Eq, excess, none, 1-rare)
+	if b.follow(aligned) {
+		b.collect(&results, b.block.Append(update))
+	}
+	if b.follow(unaligned) {
+		b.collect(&results, b.callMethod(m, args))
+	}
+	return b.joinValues(results)
 }
 
 // unsafeAccess makes a plain access to a field of it where it can tell which that is.

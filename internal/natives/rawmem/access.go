@@ -2,7 +2,6 @@ package rawmem
 
 import (
 	"strings"
-	"sync/atomic"
 
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -77,13 +76,10 @@ func exchange(kind vmiface.Kind, reportSuccess bool) vmiface.NativeFunc {
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 		base, offset := place(args)
 		expected, update := args[valueSlot], args[valueSlot+kind.Slots()]
-		var found vmiface.Value
 		if kind == vmiface.Int {
 			expected = vmiface.IntValue(expected.Int())
-			found = vmiface.Value(exchange32(vmiface.At[uint32](base, offset), uint32(expected), uint32(update)))
-		} else {
-			found = vmiface.Value(exchange64(vmiface.At[uint64](base, offset), uint64(expected), uint64(update)))
 		}
+		found := compareAndExchange(base, offset, kind.Size(), expected, update)
 		if found == expected && kind == vmiface.Reference && base != vmiface.Null {
 			t.Barrier(base, offset)
 		}
@@ -92,22 +88,4 @@ func exchange(kind vmiface.Kind, reportSuccess bool) vmiface.NativeFunc {
 		}
 		return found, nil
 	}
-}
-
-func exchange32(word *uint32, expected, update uint32) uint32 {
-	for !atomic.CompareAndSwapUint32(word, expected, update) {
-		if found := atomic.LoadUint32(word); found != expected {
-			return found
-		}
-	}
-	return expected
-}
-
-func exchange64(word *uint64, expected, update uint64) uint64 {
-	for !atomic.CompareAndSwapUint64(word, expected, update) {
-		if found := atomic.LoadUint64(word); found != expected {
-			return found
-		}
-	}
-	return expected
 }

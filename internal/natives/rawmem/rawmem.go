@@ -6,9 +6,9 @@ package rawmem
 
 import (
 	"strings"
-	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/loader"
+	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -29,8 +29,12 @@ func New(classes *loader.Registry) *Natives { return &Natives{classes: classes} 
 func (n *Natives) Lookup(method string) vmiface.NativeFunc {
 	name, _, _ := strings.Cut(method, "(")
 	switch name {
-	case "loadFence", "storeFence", "fullFence":
-		return fence
+	case "loadFence":
+		return loadFence
+	case "storeFence":
+		return storeFence
+	case "fullFence":
+		return fullFence
 	case "throwException":
 		return throwException
 	case "allocateInstance":
@@ -68,10 +72,18 @@ func (n *Natives) Lookup(method string) vmiface.NativeFunc {
 	return accessor(name)
 }
 
-// fence relies on Go's atomic exchanges, which order the accesses on both of their sides.
-func fence(*vmiface.Thread, []vmiface.Value) (vmiface.Value, error) {
-	var word atomic.Uint32
-	word.Swap(1)
+func loadFence(*vmiface.Thread, []vmiface.Value) (vmiface.Value, error) {
+	mem.AcquireFence()
+	return 0, nil
+}
+
+func storeFence(*vmiface.Thread, []vmiface.Value) (vmiface.Value, error) {
+	mem.ReleaseFence()
+	return 0, nil
+}
+
+func fullFence(*vmiface.Thread, []vmiface.Value) (vmiface.Value, error) {
+	mem.FullFence()
 	return 0, nil
 }
 

@@ -107,7 +107,6 @@ func (k *Maker) object(class string, properties ...property) vmiface.Value {
 		for _, p := range properties {
 			c.Field(p.name).Set(k.t, object, p.value)
 		}
-		vmiface.PublishFence()
 		return object, nil
 	})
 }
