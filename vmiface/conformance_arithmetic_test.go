@@ -8,35 +8,20 @@ import (
 	"math/big"
 	"math/rand/v2"
 
-	"github.com/jitvm/jitvm/asm"
-	"github.com/jitvm/jitvm/internal/mem"
-	"github.com/jitvm/jitvm/internal/view"
 	. "github.com/jitvm/jitvm/vmiface"
 	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
-// stays makes sure that a call does not need Go. Go's scheduler has no say, since the rig's code has no sync point.
-func (r *rig) stays(m *Method, args ...Value) Value {
-	r.tb.Helper()
-	const none = math.MaxUint64
-	gate := &mem.At[view.Thread](mem.Addr(r.t.Address())).Gate
-	gate.Upcall = none
-	result := r.call(m, args...)
-	if gate.Upcall != none {
-		r.Fail("the call reached Go", "through %v", routine.ID(gate.Upcall))
-	}
-	return result
-}
-
 // samples returns the edge values of a kind, and some random ones.
 func samples(k Kind, random *rand.Rand) (all []Value) {
-	for _, n := range []int64{0, 1, 2, 7, 31, 32, 63, 64, 1<<24 + 1, math.MaxInt32, 1 << 31, 1<<53 + 1, 1<<62 + 1<<38 + 1, math.MaxInt64, math.MinInt64} {
+	for _, n := range []int64{0, 1, 2, 7, 31, 32, 63, 64, 1<<24 + 1, math.MaxInt32, 1 << 31, 1 << 32, 1<<53 + 1, 1<<62 + 1<<38 + 1, math.MaxInt64, math.MinInt64} {
 		for _, n := range []int64{n, -n} {
 			all = append(all, map[Kind]Value{Float: FloatValue(float32(n)), Double: DoubleValue(float64(n)), Int: IntValue(int32(n)), Long: LongValue(n)}[k])
 		}
 	}
 	for _, f := range []float64{
-		0, 0.1, 0.5, 2.5, math.MaxInt32 + 0.5, math.SmallestNonzeroFloat32, math.MaxFloat32, 3 * math.SmallestNonzeroFloat64,
+		0, 0.1, 0.5, 2.5, math.MaxInt32 + 0.5, math.SmallestNonzeroFloat32, math.MaxFloat32, math.SmallestNonzeroFloat64,
+		3 * math.SmallestNonzeroFloat64,
 		math.MaxFloat64, math.Inf(1), math.NaN(),
 	} {
 		if k == Float {
@@ -101,17 +86,6 @@ func binary[X, Y, Z number](want func(X, Y) Z) routineCheck {
 				}
 			}
 		}
-		s.zeroExtends(id, m, xs[len(xs)-1], ys[len(ys)-1])
-	}
-}
-
-// zeroExtends makes sure that an int result fills its register as the convention says.
-func (s *scene) zeroExtends(id routine.ID, m *Method, args ...Value) {
-	if m.Result() == Int {
-		s.Zero(s.call(s.compiled(m.Params(), Word, func(e *Emitter) {
-			e.CallRoutine(id, nil)
-			e.Shr(asm.W64, asm.R0, asm.R0, asm.Imm(32))
-		}), args...))
 	}
 }
 

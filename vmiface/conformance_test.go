@@ -44,13 +44,19 @@ func TestConformance(t *testing.T) {
 		check, found := routines[id]
 		run(id.String(), found, func(s *scene) { check(s, id) })
 	}
+	for name, check := range emitterChecks() {
+		run("Emitter."+name, true, check)
+	}
 }
 
 type routineCheck = func(*scene, routine.ID)
 
 func routineChecks() map[routine.ID]routineCheck {
 	all := arithmeticChecks()
-	for _, more := range []map[routine.ID]routineCheck{objectChecks(), controlChecks()} {
+	for _, more := range []map[routine.ID]routineCheck{
+		arrayChecks(), typeChecks(), allocationChecks(), classChecks(), frameChecks(), exceptionChecks(),
+		controlChecks(), deoptimizationChecks(),
+	} {
 		maps.Copy(all, more)
 	}
 	return all
@@ -75,9 +81,14 @@ func (s *scene) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
+func (s *scene) onBreak(t *Thread, b Breakpoint) {
+	s.breaks = append(s.breaks, b)
+	s.NoError(t.Save(Null)) // which the caller has to release
+}
+
 func inScene(tb testing.TB, test func(*scene)) {
 	s := &scene{pool: &pool{}}
-	config := Config{MaxHeap: 16 << 20, Debug: s, Break: func(_ *Thread, b Breakpoint) { s.breaks = append(s.breaks, b) }}
+	config := Config{MaxHeap: 16 << 20, Debug: s, Break: s.onBreak}
 	inRig(tb, config, func(r *rig) {
 		s.rig = r
 		s.defineClasses()
@@ -129,6 +140,7 @@ type pool struct {
 	entries  map[int]PoolEntry
 	links    map[int]Link
 	resolved int
+	site     Position // the last that was linked
 }
 
 // brokenEntry is the index of a class that does not resolve.
@@ -150,15 +162,19 @@ func (p *pool) fill(s *scene) {
 
 func (p *pool) Entry(index int) PoolEntry { return p.entries[index] }
 
-func (p *pool) Resolve(_ *Thread, index int) (Link, error) {
+func (p *pool) Resolve(t *Thread, index int) (Link, error) {
 	p.resolved++
+	if err := t.Save(Null); err != nil { // which the caller has to release
+		return Link{}, err
+	}
 	if link, ok := p.links[index]; ok {
 		return link, nil
 	}
 	return Link{}, errNoSuchClass
 }
 
-func (p *pool) LinkSite(t *Thread, _ *Method, _ int) (Link, error) {
+func (p *pool) LinkSite(t *Thread, m *Method, pc int) (Link, error) {
+	p.site = Position{m, pc}
 	return p.Resolve(t, int(TagField))
 }
 func (p *pool) Resolved(int) (Link, bool)            { return Link{}, false }

@@ -5,6 +5,7 @@ package vmiface_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 	"testing"
 
@@ -13,7 +14,6 @@ import (
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/layout"
 	. "github.com/jitvm/jitvm/vmiface"
-	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 // A rig is a runtime whose host interprets by calling Go functions, with one thread that is running.
@@ -27,6 +27,7 @@ type rig struct {
 	arrays            map[Kind]*Class
 	bodies            sync.Map // a body for each *Method
 	resume            func(t *Thread, base *Frame, how Resumption) (Value, error)
+	making            func(t *Thread, f Fault) error // if set, runs as each exception is made
 
 	mu    sync.Mutex
 	fault Fault // the last one raised
@@ -45,6 +46,7 @@ func newRig(tb testing.TB, config Config) *rig {
 	r.NoError(err)
 	tb.Cleanup(func() { _ = r.rt.Close() }) // some tests close it themselves
 	r.run(func() {
+		must(r.class(ClassDef{Name: "Padding", Loader: math.MaxUint32}).Reserve(1 << 16)) // so that class ids pass 16 bits
 		r.object = r.class(ClassDef{Name: "Object"})
 		r.class(ClassDef{Name: "Mirror", Super: r.object, Mirrors: true})
 		r.exception = r.class(ClassDef{Name: "Exception", Super: r.object})
@@ -93,6 +95,11 @@ func (r *rig) NewException(t *Thread, f Fault) (Ref, error) {
 	r.mu.Lock()
 	r.fault = f
 	r.mu.Unlock()
+	if r.making != nil {
+		if err := r.making(t, f); err != nil {
+			return Null, err
+		}
+	}
 	return t.New(r.exception)
 }
 
@@ -155,17 +162,6 @@ func (r *rig) compiled(params kinds, result Kind, emit func(*Emitter)) *Method {
 	return m
 }
 
-// caller returns a method that passes its arguments on to a routine.
-func (r *rig) caller(id routine.ID) *Method {
-	letters := map[byte]Kind{'I': Int, 'J': Long, 'F': Float, 'D': Double, 'W': Word, 'V': Void}
-	signature := id.Spec().Signature
-	var params kinds
-	for _, letter := range []byte(signature[:len(signature)-2]) {
-		params = append(params, letters[letter])
-	}
-	return r.compiled(params, letters[signature[len(signature)-1]], func(e *Emitter) { e.CallRoutine(id, nil) })
-}
-
 // invoke takes one value for each parameter, even a wide one.
 func (r *rig) invoke(m *Method, args ...Value) (Value, error) {
 	var slots []Value
@@ -180,9 +176,11 @@ func (r *rig) invoke(m *Method, args ...Value) (Value, error) {
 }
 
 func (r *rig) call(m *Method, args ...Value) Value {
-	r.tb.Helper()
 	result, err := r.invoke(m, args...)
-	r.NoError(err)
+	if err != nil {
+		r.tb.Helper() // only here, since it costs more than most calls
+		r.NoError(err)
+	}
 	return result
 }
 
@@ -194,7 +192,12 @@ func (r *rig) eval(emit func(*Emitter), args ...Value) Value {
 
 func (r *rig) raises(want Fault, m *Method, args ...Value) {
 	r.tb.Helper()
-	_, err := r.invoke(m, args...)
+	r.raised(want, errorOf(r.invoke(m, args...)))
+}
+
+// raised checks that an error stands for the exception of a fault, and catches that.
+func (r *rig) raised(want Fault, err error) {
+	r.tb.Helper()
 	r.Same(ErrThrown, err)
 	r.Same(r.exception, r.rt.ClassOf(r.t.Catch()))
 	r.Equal(want, r.fault)

@@ -1,0 +1,227 @@
+//go:build linux && (amd64 || arm64)
+
+package vmiface_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/layout"
+	. "github.com/jitvm/jitvm/vmiface"
+	"github.com/jitvm/jitvm/vmiface/routine"
+)
+
+// The parts of a lock word.
+const (
+	slowBit  = 1 << layout.MonitorSlowPos << layout.MonitorShift
+	nestUnit = 1 << layout.MonitorNestPos << layout.MonitorShift
+	ownerBit = 1 << layout.MonitorIDPos << layout.MonitorShift
+	// countedEntries is the depth at which the nest count is full.
+	countedEntries = ownerBit / nestUnit
+)
+
+func lockWord(object Ref) *uint32 { return At[uint32](object, layout.ObjectMonitor) }
+
+// A monitorPair has both monitor routines.
+type monitorPair struct {
+	*scene
+	enter, exit *Method
+}
+
+func checkMonitors(s *scene, id routine.ID) {
+	p := monitorPair{s, s.caller(routine.MonitorEnter), s.caller(routine.MonitorExit)}
+	s.raises(Fault{Kind: NullPointer}, s.caller(id), 0)
+	s.raises(Fault{Kind: IllegalMonitorState}, p.exit, s.new(s.object).Value())
+	p.checkQueue()
+	p.checkOrder()
+	p.checkLooseEntries()
+	for _, owner := range []uint32{1, 2, 0x100, 0x8001, MaxThreads} {
+		s.state().LockID = owner * ownerBit
+		p.checkNesting()
+		p.checkOtherOwners()
+	}
+	p.checkStackOfMonitors()
+}
+
+// step checks a routine against Go's way of doing the same, and whether it needs Go.
+func (p monitorPair) step(m *Method, object Ref, inGo bool) {
+	p.tb.Helper()
+	model, call := p.t.Exit, p.stays
+	if m == p.enter {
+		model = p.t.Enter
+	}
+	if inGo {
+		call = p.leaves
+	}
+	top := p.state().LockTop
+	soil(top+2*layout.WordSize, 0)
+	nearTop := mem.Slice[byte](top-4*layout.WordSize, 6*layout.WordSize)
+	p.agrees(func() { p.NoError(model(object)) }, func() { call(m, object.Value()) }, p.bytesOf(object), nearTop)
+}
+
+// oldObject returns an object with bits set on both sides of its lock bits.
+func (s *scene) oldObject() Ref {
+	object := s.new(s.figure)
+	s.figure.Field("first").Set(s.t, object, dirt)
+	s.t.Collect()
+	return object
+}
+
+func (p monitorPair) checkNesting() {
+	const deepest = countedEntries + 3
+	object := p.oldObject()
+	free := *lockWord(object)
+	for _, waiters := range []uint32{0, slowBit} {
+		held := func(depth int) uint32 {
+			return free | p.state().LockID | waiters | uint32(min(depth, countedEntries)-1)*nestUnit
+		}
+		for depth := 1; depth <= deepest; depth++ {
+			p.step(p.enter, object, depth > countedEntries)
+			*lockWord(object) |= waiters
+			p.Equal(held(depth), *lockWord(object))
+		}
+		for depth := deepest; depth > 0; depth-- {
+			p.Equal(held(depth), *lockWord(object))
+			p.step(p.exit, object, depth >= countedEntries || depth == 1 && waiters != 0)
+		}
+		p.Equal(free, *lockWord(object))
+	}
+}
+
+// checkOtherOwners gives a monitor to owners that differ from the thread in one bit.
+func (p monitorPair) checkOtherOwners() {
+	object := p.oldObject()
+	free := *lockWord(object)
+	for bit := uint32(ownerBit); bit != 0; bit <<= 1 {
+		for _, nest := range []uint32{0, nestUnit} {
+			other := p.state().LockID ^ bit
+			if other == 0 {
+				continue
+			}
+			// A thread that is cancelled in Wait still lists the monitor that it gave up.
+			p.stays(p.enter, object.Value())
+			*lockWord(object) = free | other | nest
+			p.leaves(p.exit, object.Value())
+			p.Equal(free|other|nest, *lockWord(object))
+
+			p.t.WatchContention(func(blocked bool) {
+				if blocked {
+					*lockWord(object) = free
+				}
+			})
+			p.leaves(p.enter, object.Value())
+			p.Equal(free|p.state().LockID, *lockWord(object))
+			p.stays(p.exit, object.Value())
+		}
+	}
+}
+
+// checkOrder leaves monitors in another order than it entered them.
+func (p monitorPair) checkOrder() {
+	a, b, c := p.oldObject(), p.oldObject(), p.oldObject()
+	for _, object := range []Ref{a, b, a, c} {
+		p.step(p.enter, object, false)
+	}
+	p.step(p.exit, b, true)
+	p.step(p.exit, a, true)
+	p.Equal([]bool{true, false, true}, []bool{p.t.Holds(a), p.t.Holds(b), p.t.Holds(c)})
+	p.step(p.exit, c, false)
+	p.step(p.exit, a, false)
+	p.False(p.t.Holds(a))
+}
+
+// checkLooseEntries fills the nest count with entries that the stack of held monitors does not list.
+func (p monitorPair) checkLooseEntries() {
+	for _, loose := range []int{1, countedEntries - 1, countedEntries} {
+		object, other := p.new(p.object), p.new(p.object)
+		p.stays(p.enter, other.Value())
+		for range loose {
+			p.NoError(p.t.EnterLoose(object))
+		}
+		for _, m := range []*Method{p.enter, p.exit} {
+			for range countedEntries {
+				p.call(m, object.Value())
+			}
+		}
+		p.EqualValues(loose-1, *lockWord(object)%ownerBit/nestUnit)
+		for range loose {
+			p.NoError(p.t.ExitLoose(object))
+		}
+		p.stays(p.exit, other.Value())
+	}
+}
+
+// checkStackOfMonitors moves that stack to the boundary, and fills it.
+func (p monitorPair) checkStackOfMonitors() {
+	object, state := p.oldObject(), p.state()
+	defer p.snapshot().restore()
+	state.LockLimit = state.LockTop
+	p.agrees(nothing, func() { p.ErrorContains(errorOf(p.invoke(p.enter, object.Value())), "more monitors") }, p.bytesOf(object))
+
+	// Only a comparison of 32 bits takes this entry for the object.
+	state.LockLimit = state.LockTop + 1<<32
+	p.stays(p.enter, object.Value())
+	*mem.At[Ref](state.LockTop - layout.WordSize) += 1 << 32
+	p.raises(Fault{Kind: IllegalMonitorState}, p.exit, object.Value())
+	*lockWord(object) &^= layout.MonitorMask
+
+	object = p.atBoundary(object)
+	state.LockTop = boundary() - layout.WordSize
+	p.stays(p.enter, object.Value())
+	p.Equal(boundary(), state.LockTop)
+	p.stays(p.exit, object.Value())
+	p.Equal(boundary()-layout.WordSize, state.LockTop)
+}
+
+// A contender is a thread that has queued for a monitor. Once it has that, it adds its name to the array.
+type contender struct {
+	cancel func()
+	join   func() error
+}
+
+func (p monitorPair) contend(array Ref, name int64) contender {
+	ctx, cancel := context.WithCancel(p.tb.Context())
+	atomic.AndUint32(lockWord(array), ^uint32(slowBit)) // the new thread sets it again as it queues
+	join := p.spawn(ctx, func(t *Thread) error {
+		var blocked []bool
+		t.WatchContention(func(is bool) { blocked = append(blocked, is) })
+		if _, err := t.Invoke(p.enter, array.Value()); err != nil {
+			return err
+		}
+		if t.Mark() != 0 || !slices.Equal(blocked, []bool{true, false}) {
+			return fmt.Errorf("%d saved references, and reports of contention %v", t.Mark(), blocked)
+		}
+		names := &Elements[int64](array)[0]
+		*names = *names*10 + name
+		return errorOf(t.Invoke(p.exit, array.Value()))
+	})
+	for atomic.LoadUint32(lockWord(array))&slowBit == 0 {
+		p.t.Yield()
+	}
+	return contender{cancel, join}
+}
+
+// checkQueue has each queued thread get its turn, while others are cancelled.
+func (p monitorPair) checkQueue() {
+	array := p.newArray(Long, 1)
+	p.stays(p.enter, array.Value())
+	var queue []contender
+	for name := range int64(7) {
+		queue = append(queue, p.contend(array, name+1))
+	}
+	for _, i := range []int{1, 2, 6} {
+		queue[i].cancel()
+		p.ErrorIs(queue[i].join(), context.Canceled)
+	}
+	p.Zero(Elements[int64](array)[0])
+	p.call(p.exit, array.Value())
+	for _, i := range []int{0, 3, 4, 5} {
+		p.NoError(queue[i].join())
+	}
+	p.ElementsMatch([]byte("1456"), fmt.Append(nil, Elements[int64](array)[0]))
+	p.stays(p.enter, array.Value())
+	p.stays(p.exit, array.Value())
+}
