@@ -69,7 +69,7 @@ func (e *emitter) tryArrayCopy() {
 // goes to full rather than fill the grey list.
 func (e *emitter) rangeBarrier(full asm.Label) {
 	const slot, end, card = copyX, copyY, asm.R1
-	done, marked, carded, clean := e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel()
+	done, carded, clean := e.NewLabel(), e.NewLabel(), e.NewLabel()
 	color := asm.At(holder, layout.ObjectColor)
 	push := func(entry asm.Reg) {
 		e.Load(asm.U64, asm.Tmp, gcEnv(layout.GCEnvGreyList))
@@ -78,13 +78,7 @@ func (e *emitter) rangeBarrier(full asm.Label) {
 		e.Store(asm.U64, asm.At(asm.Tmp, -layout.WordSize), entry)
 		e.Store(asm.U64, gcEnv(layout.GCEnvGreyList), asm.Tmp)
 	}
-	e.Load(asm.U8, asm.Tmp, color)
-	e.Branch(asm.W32, asm.BelowEq, asm.Tmp, asm.Imm(layout.ColorGrey), done)
-	e.BranchMem(asm.U8, asm.Ne, gcEnv(layout.GCEnvWhite), asm.Tmp, marked)
-	e.Store(asm.U8, color, asm.Imm(layout.ColorNew))
-	e.Jump(done)
-
-	e.Bind(marked)
+	e.unlessBlack(color, asm.Tmp, done)
 	e.BranchMem(asm.U32, asm.AboveEq, asm.At(holder, layout.ArrayLength), asm.Imm(layout.ArrayCardedLength), carded)
 	push(holder)
 	e.Store(asm.U8, color, asm.Imm(layout.ColorGrey))
