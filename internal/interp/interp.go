@@ -110,7 +110,8 @@ func (in *Interpreter) reject(t *vmiface.Thread, m *vmiface.Method, cause error)
 	if errors.Is(cause, vmiface.ErrMetadataFull) {
 		return t.RaiseIfMetadataFull(cause)
 	}
-	if in.config.Invalid == nil {
+	// Once Close has begun no method is translated, and so no exception can be made.
+	if in.config.Invalid == nil || errors.Is(cause, vmiface.ErrClosed) {
 		return fmt.Errorf("%v: %w", m, cause)
 	}
 	return in.config.Invalid(t, m, cause)
