@@ -81,6 +81,8 @@ func (s *siteResolver) resolveOperands(index int) {
 			h := constants.Handle(arg)
 			if link := s.member(h); link.Method != nil {
 				s.resolveMethodType(h.Descriptor)
+			} else if s.Strict() {
+				s.typeOf(h.Descriptor)
 			}
 		}
 	}

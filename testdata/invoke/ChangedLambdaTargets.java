@@ -44,6 +44,7 @@ public class ChangedLambdaTargets {
     public interface OldPlain { void run(); }
     public interface NewPlain extends Serializable { void run(); }
     public static class Gone {}
+    public record HoldsGone(Gone gone) {}
     public interface TakesGone { void take(Gone gone); }
     public interface SerialFunction<T> extends Function<T, String>, Serializable {}
     public interface SerialSupplier extends Supplier<String>, Serializable {}
@@ -91,6 +92,7 @@ public class ChangedLambdaTargets {
             Probe.fails("type argument is missing", () -> { Function<Gone, String> f = String::valueOf; });
             Probe.fails("result is missing", () -> { Runnable r = User::makeGone; });
             Probe.fails("captured type is missing", () -> { Gone none = null; Supplier<Object> s = () -> none; });
+            Probe.fails("a record's component is missing", () -> new HoldsGone(null).hashCode());
         }
 
         void serialForms() {
