@@ -44,7 +44,7 @@ func (c *call) invoke(t *vmiface.Thread, in []reflect.Value) (vmiface.Value, err
 		}
 		args = appendArg(args, c.java.params[i].Kind(), value)
 		if copiesBack(c.params[i], c.java.params[i]) {
-			loans = append(loans, lend(arg, value.Ref()))
+			loans = append(loans, c.vm.lend(arg, value.Ref()))
 		}
 	}
 	passed, err := c.gather(t, args)

@@ -101,7 +101,7 @@ func (c *callback) call(t *vmiface.Thread, f reflect.Value, args []vmiface.Value
 	}
 	out, err := c.runGo(t, f, in)
 	for i := 0; err == nil && i < len(loans); i++ {
-		err = c.mismatch(t, loans[i].updateArray(c.vm, t))
+		err = c.mismatch(t, loans[i].updateArray(t))
 	}
 	if err != nil {
 		return 0, err
@@ -126,7 +126,7 @@ func (c *callback) decodeArgs(t *vmiface.Thread, args []vmiface.Value) (in []ref
 			return nil, nil, err
 		}
 		if class.IsArray() && class.ElementKind() != vmiface.Reference && arg.Ref() != vmiface.Null && copiesBack(param, class) {
-			loans = append(loans, lend(in[i], arg.Ref()))
+			loans = append(loans, c.vm.lend(in[i], arg.Ref()))
 		}
 		args = args[class.Kind().Slots():]
 	}

@@ -6,13 +6,10 @@ import "github.com/jitvm/jitvm/vmiface"
 
 // ClearSignals drops the interrupt and the permit that an attached thread was given during or after its last call.
 func (l *Library) ClearSignals(t *vmiface.Thread) {
+	// Every call pays for this, so the stores are plain. A signal that races with them belongs to neither call.
 	self := t.Object()
-	if l.thread.interrupted.Get(self) != 0 {
-		l.thread.interrupted.Set(t, self, vmiface.BoolValue(false))
-	}
-	if l.thread.permit.Get(self) != 0 {
-		l.thread.permit.Set(t, self, 0)
-	}
+	*vmiface.At[byte](self, l.thread.interruptedOffset) = 0
+	*vmiface.At[int64](self, l.thread.permitOffset) = 0
 }
 
 // scopedThreadFields are the fields of Thread that the library sets for a while and restores in a finally block. No

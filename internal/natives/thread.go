@@ -16,6 +16,8 @@ type threadFields struct {
 	name, eetop, interrupted, permit, scopedValues *vmiface.Field
 	holder                                         *vmiface.Field // nil if a Thread holds its own state
 	status, daemon, priority, stackSize            *vmiface.Field
+
+	interruptedOffset, permitOffset int
 }
 
 func (l *Library) bindThreadFields(t *vmiface.Thread) error {
@@ -26,6 +28,7 @@ func (l *Library) bindThreadFields(t *vmiface.Thread) error {
 	}); err != nil {
 		return err
 	}
+	f.interruptedOffset, f.permitOffset = f.interrupted.Offset(), f.permit.Offset()
 	f.holder = f.class().Field("holder")
 	return l.bindFields(t, l.threadStateClass(), []fieldSlot{
 		{"threadStatus", &f.status}, {"daemon", &f.daemon}, {"priority", &f.priority}, {"stackSize", &f.stackSize},
