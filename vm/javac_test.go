@@ -10,7 +10,7 @@ import (
 )
 
 // Each release of javac has its own way with call sites, so each JDK compiles these programs for itself.
-func TestCallSitesOfEachJavac(t *testing.T) {
+func TestJavacsCallSitesOnEachJDK(t *testing.T) {
 	const patternSwitches = 21
 	for _, home := range testprog.JDKs(t) {
 		if home.Release < patternSwitches {
