@@ -98,7 +98,12 @@ func (r Ref) LoadVolatile(k Kind, offset int) Value {
 // StoreVolatile is to Store as LoadVolatile is to Load.
 func (t *Thread) StoreVolatile(r Ref, k Kind, offset int, v Value) {
 	mem.ReleaseFence()
-	t.Store(r, k, offset, v)
+	if k == Reference { // StoreRef would fence a second time
+		*At[Value](r, offset) = v
+		t.Barrier(r, offset)
+	} else {
+		t.Store(r, k, offset, v)
+	}
 	mem.FullFence()
 }
 
