@@ -44,6 +44,8 @@ type env struct {
 	outer   mem.Addr // the record that was current on this OS thread before
 	guest   *guest   // if C has attached the thread
 
+	floatMode cabi.FloatMode // in which Go gets its OS thread back
+
 	loading    *loader.Loader // the loader for which JNI_OnLoad is running
 	depth      int            // of calls of C
 	stackLimit mem.Addr       // of C's stack, once it is known
@@ -72,6 +74,7 @@ func (b *bridge) envOf(t *vmiface.Thread) (*env, error) {
 	}
 	runtime.LockOSThread()
 	e := b.newEnv(t)
+	e.floatMode = cabi.CurrentFloatMode()
 	t.SetCompanion(e)
 	return e, nil
 }
@@ -120,6 +123,7 @@ func (b *bridge) current() *env {
 // RunEnded is vmiface.Companion's.
 func (e *env) RunEnded() {
 	if e.guest == nil {
+		e.floatMode.Restore()
 		e.retire()
 		runtime.UnlockOSThread()
 	}

@@ -116,6 +116,7 @@ func (b *bridge) load(t *vmiface.Thread, object vmiface.Ref, path string) {
 func (e *env) runOnLoad(function mem.Addr, from *loader.Loader) (version int32) {
 	defer func(outer *loader.Loader) { e.loading = outer }(e.loading)
 	e.loading = from
+	defer cabi.CurrentFloatMode().Restore() // an env keeps its OS thread
 	*e.ownBlock() = blockHead{uint64(function), uint64(e.javaVM.addr(e.bridge)), 0}
 	return must(e.callC(process.onLoad, e.ownBlock(), resultOfOnLoad)).Int()
 }

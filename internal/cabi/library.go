@@ -36,17 +36,25 @@ func (l Library) Symbol(name string) (mem.Addr, error) {
 
 // Close undoes one Open.
 func (l Library) Close() error {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	defer enterLinker()()
 	return purego.Dlclose(uintptr(l))
 }
 
-// dl stays on one thread, since that is where dlerror keeps its message.
 func dl(name string, call func() (uintptr, error)) (uintptr, error) {
 	if name == "" || strings.ContainsRune(name, 0) {
 		return 0, fmt.Errorf("%q is not a valid name", name)
 	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	defer enterLinker()()
 	return call()
+}
+
+// enterLinker stays on one thread, since that is where dlerror keeps its message. The dynamic linker also runs a library's
+// constructors, destructors and resolvers, and -ffast-math adds one that sets flush-to-zero.
+func enterLinker() (leave func()) {
+	runtime.LockOSThread()
+	mode := CurrentFloatMode()
+	return func() {
+		mode.Restore()
+		runtime.UnlockOSThread()
+	}
 }

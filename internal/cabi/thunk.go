@@ -3,6 +3,7 @@
 package cabi
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -114,7 +115,31 @@ func assembleThunks(arch asm.Arch, first int) (finished *asm.Code, entries [thun
 func serve(f *Frame) {
 	h := (*thunks.batches.Load())[f.thunk/thunksInBatch][f.thunk%thunksInBatch].handler.Load()
 	if h == nil {
-		panic("C called an upcall that was freed")
+		serveFreed(f)
+		return
 	}
+	mode := CurrentFloatMode()
+	if mode == standardFloatMode {
+		(*h)(f)
+		return
+	}
+	setFloatMode(standardFloatMode)
 	(*h)(f)
+	setFloatMode(mode) // not after a panic, which does not go back to C
+}
+
+// serveFreed panics in the downcall that has led here. A thread of C's has none, and a panic there would end the process,
+// so it gets a result of zeros.
+func serveFreed(f *Frame) {
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if frame.Function == "runtime.cgocall" {
+			panic("C called an upcall that was freed")
+		}
+	}
+	clear(f.intResults[:])
+	clear(f.floatResults[:])
 }
