@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/testprog"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -52,7 +53,11 @@ func finish(t *testing.T, cmd *exec.Cmd) outcome {
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 		require.NoError(t, err)
 	}
-	return outcome{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	got := outcome{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	if err := asm.CheckHost(); err != nil {
+		got.stderr = strings.TrimPrefix(got.stderr, "warning: all code is interpreted: "+err.Error()+"\n")
+	}
+	return got
 }
 
 // onCore runs a command on the embedded core.

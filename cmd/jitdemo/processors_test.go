@@ -12,12 +12,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jitvm/jitvm/internal/testc"
+	"github.com/jitvm/jitvm/internal/testprog"
 )
 
 // The program counts bits and rounds, which takes POPCNT and SSE4.1 in compiled code.
 func TestOlderProcessors(t *testing.T) {
 	qemu, err := exec.LookPath("qemu-x86_64")
 	testc.Need(t, "qemu-x86_64", err)
+	testprog.NeedCompiler(t) // or else finish drops the warning
 	want, err := os.ReadFile("../../testdata/programs/LibraryNumbers.out")
 	require.NoError(t, err)
 	emulatorWarnings := regexp.MustCompile(`(?m)^qemu-x86_64: warning: .*\n`)

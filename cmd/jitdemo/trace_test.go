@@ -140,6 +140,7 @@ func TestQuitPrintsTheThreadsAndGoesOn(t *testing.T) {
 }
 
 func TestPerfNamesTheHotMethod(t *testing.T) {
+	testprog.NeedCompiler(t)
 	testprog.NeedAnonymousCode(t)
 	perf := func(t *testing.T, cmd *exec.Cmd, args ...string) string {
 		tool := exec.Command("perf", args...)

@@ -33,6 +33,7 @@ func runMain(t *testing.T, jar, class string, options ...vm.Option) (output stri
 }
 
 func TestProgramsRunCompiled(t *testing.T) {
+	testprog.NeedCompiler(t)
 	suite := testprog.Programs(t)
 	for _, p := range suite.Programs {
 		t.Run(p.Name, func(t *testing.T) {
@@ -59,6 +60,7 @@ func TestProgramsRunTieredUnderStress(t *testing.T) {
 
 // Generated programs have what javac never emits: subroutines, irreducible loops and unusual stack shuffles.
 func TestGeneratedProgramsAgreeWithTheInterpreter(t *testing.T) {
+	testprog.NeedCompiler(t)
 	programs := make([]progen.Program, 30)
 	for i := range programs {
 		programs[i].Seed = int64(i + 1)
