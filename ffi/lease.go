@@ -5,7 +5,8 @@ package ffi
 import (
 	"errors"
 	"fmt"
-	"sync/atomic"
+
+	"github.com/jitvm/jitvm/internal/lifetime"
 )
 
 // ErrReleased reports the use of an object, an upcall or an arena that has been given up.
@@ -19,46 +20,42 @@ type lease struct {
 	what    string
 	pointer Pointer
 	release func(Pointer) error
-	state   atomic.Uint64 // the number of calls, and the bit revoked
+	calls   lifetime.Count
 }
-
-const revoked = 1 << 63
 
 var errNoLease = errors.New("the value was not made by a Kind or by NewUpcall")
 
 func (l *lease) peek() Pointer {
-	if l == nil || l.state.Load() >= revoked {
+	if l == nil || l.calls.Closed() {
 		return 0
 	}
 	return l.pointer
 }
 
 func (l *lease) begin() (Pointer, error) {
-	if l == nil {
-		return 0, errNoLease
+	if l == nil || !l.calls.Acquire() {
+		return 0, l.refusal()
 	}
-	for {
-		state := l.state.Load()
-		if state >= revoked {
-			return 0, fmt.Errorf("%s %#x: %w", l.what, l.pointer, ErrReleased)
-		}
-		if l.state.CompareAndSwap(state, state+1) {
-			return l.pointer, nil
-		}
-	}
+	return l.pointer, nil
 }
 
 func (l *lease) end() error {
-	if l.state.Add(^uint64(0)) == revoked {
+	if l.calls.Release() {
 		return l.release(l.pointer)
 	}
 	return nil
 }
 
 func (l *lease) revoke() error {
-	if _, err := l.begin(); err != nil {
-		return fmt.Errorf("ffi: %w", err)
+	if l == nil || !l.calls.Close() {
+		return fmt.Errorf("ffi: %w", l.refusal())
 	}
-	l.state.Or(revoked)
 	return l.end()
+}
+
+func (l *lease) refusal() error {
+	if l == nil {
+		return errNoLease
+	}
+	return fmt.Errorf("%s %#x: %w", l.what, l.pointer, ErrReleased)
 }

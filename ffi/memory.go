@@ -27,17 +27,11 @@ func View[T any](p Pointer, n int) []T {
 	return unsafe.Slice((*T)(cabi.Pointer(mem.Addr(p))), n)
 }
 
-var (
-	libc   = Open("libc.so.6")
-	calloc = Declare[func(count, size uint) (Pointer, error)](libc, "calloc")
-	free   = Declare[func(Pointer)](libc, "free")
-)
-
 // An Arena holds C memory until it is closed. C may keep pointers into it between calls; it must hold no pointer to Go's
 // memory. The zero Arena is ready for use, by any number of goroutines.
 type Arena struct {
 	mu     sync.Mutex
-	blocks []Pointer
+	chunks []chunk
 	closed bool
 }
 
@@ -49,19 +43,14 @@ func Alloc[T any](a *Arena, n int) ([]T, Pointer, error) {
 	if n < 0 {
 		return nil, 0, fmt.Errorf("ffi: arena: cannot allocate %d values", n)
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.closed {
-		return nil, 0, fmt.Errorf("ffi: arena: %w", ErrReleased)
+	size := mem.SizeOf[T]()
+	if size > 0 && n > maxChunk/size {
+		return nil, 0, fmt.Errorf("ffi: arena: no memory for %d values of %v", n, reflect.TypeFor[T]())
 	}
-	p, err := calloc.Func()(uint(max(n, 1)), uint(max(mem.SizeOf[T](), 1)))
+	p, err := a.alloc(n*size, "")
 	if err != nil {
 		return nil, 0, err
 	}
-	if p == 0 {
-		return nil, 0, fmt.Errorf("ffi: arena: no memory for %d values of %v", n, reflect.TypeFor[T]())
-	}
-	a.blocks = append(a.blocks, p)
 	return View[T](p, n), p, nil
 }
 
@@ -70,17 +59,32 @@ func (a *Arena) Text(s string) (Pointer, error) {
 	if strings.IndexByte(s, 0) >= 0 {
 		return 0, fmt.Errorf("ffi: arena: %w", errNUL)
 	}
-	bytes, p, err := Alloc[byte](a, len(s)+1)
-	copy(bytes, s)
-	return p, err
+	return a.alloc(len(s)+1, s)
 }
 
-// Close frees the arena's memory, after which no slice of it may be used. Closing it again does nothing.
+// alloc returns size bytes that start with the prefix, which it copies before a Close can give them to another arena.
+func (a *Arena) alloc(size int, prefix string) (Pointer, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.closed {
+		return 0, fmt.Errorf("ffi: arena: %w", ErrReleased)
+	}
+	c, err := takeChunk(size)
+	if err != nil {
+		return 0, fmt.Errorf("ffi: arena: %w", err)
+	}
+	a.chunks = append(a.chunks, c)
+	copy(c.bytes(), prefix)
+	return Pointer(c.start), nil
+}
+
+// Close gives the arena's memory up. Its slices and pointers then mean nothing, and may show what another arena holds,
+// but they never fault. Closing it again does nothing.
 func (a *Arena) Close() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, p := range a.blocks {
-		free.Func()(p)
+	for _, c := range a.chunks {
+		c.giveBack()
 	}
-	a.blocks, a.closed = nil, true
+	a.chunks, a.closed = nil, true
 }

@@ -39,8 +39,9 @@ func NewUpcall[F any](function F) (*Upcall[F], error) {
 // Pointer returns the function pointer, or 0 once it is freed.
 func (u *Upcall[F]) Pointer() Pointer { return u.lease.peek() }
 
-// Free gives the pointer up, after which C must not call it. Nothing else frees an upcall, since only the program knows
-// for how long C keeps it. A second Free reports ErrReleased.
+// Free gives the pointer up, after which C must not call it: until the pointer serves another upcall, such a call panics
+// in its downcall, or on a thread that C made returns zero. Nothing else frees an upcall, since only the program knows for
+// how long C keeps it. A second Free reports ErrReleased.
 func (u *Upcall[F]) Free() error { return u.lease.revoke() }
 
 func (u *Upcall[F]) leased() *lease { return u.lease }
