@@ -5,7 +5,9 @@ package jni
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
+	"github.com/jitvm/jitvm/internal/lifetime"
 	"github.com/jitvm/jitvm/internal/natives"
 	"github.com/jitvm/jitvm/internal/table"
 	"github.com/jitvm/jitvm/vm"
@@ -15,7 +17,10 @@ import (
 // Enable lets Java code load C libraries and call them.
 func Enable() vm.Option {
 	return vm.WithBridge(func(pier natives.Pier) natives.Bridge {
-		return &bridge{Pier: pier, rt: pier.Classes.Runtime(), closing: make(chan struct{})}
+		b := &bridge{Pier: pier, rt: pier.Classes.Runtime(), closing: make(chan struct{})}
+		b.javaVM.open = new(atomic.Pointer[bridge])
+		b.javaVM.open.Store(b)
+		return b
 	})
 }
 
@@ -24,6 +29,7 @@ type bridge struct {
 	natives.Pier
 	rt      *vmiface.Runtime
 	closing chan struct{}
+	users   lifetime.Count // the threads that may be running the code of its libraries
 
 	javaVM    javaVM
 	methods   table.Table[method]  // by Method.Index
@@ -50,12 +56,22 @@ func (b *bridge) Lookup(class, name, descriptor string, own vmiface.NativeFunc) 
 	return native
 }
 
-// Close is natives.Bridge's.
+// Close is natives.Bridge's. Threads may still be in C.
 func (b *bridge) Close() {
+	if !b.users.Close() {
+		return
+	}
 	close(b.closing)
 	b.javaVM.close()
 	b.upcalls.close()
-	b.disownLibraries()
+	b.leave()
+}
+
+// leave lets another VM have the libraries, which it unloads, only once no Java thread can be running them.
+func (b *bridge) leave() {
+	if b.users.Release() {
+		b.disownLibraries()
+	}
 }
 
 // A failure carries an error up from the middle of a JNI function, most of whose steps can fail.

@@ -5,9 +5,11 @@ package jni_test
 import (
 	"context"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/jitvm/jitvm/ffi"
@@ -65,12 +67,27 @@ func TestEndingsOnJDK(t *testing.T) {
 		_, err := count(v)
 		require.ErrorContains(t, err, "beyond repair")
 	})
+	library := ffi.Open(filepath.Join(p.libraryPath, "libendings.so")) // its first use keeps it loaded for good
 	t.Run("Close with a thread attached", func(t *testing.T) {
 		v := start(t)
 		require.NoError(t, function[func() error](t, v, "startVisitor")())
 		visits := function[func() (int32, error)](t, v, "visits")
 		require.Eventually(t, func() bool { n, _ := visits(); return n > 10 }, time.Minute, time.Millisecond)
 		require.NoError(t, v.Close())
-		ffi.Declare[func()](ffi.Open(filepath.Join(p.libraryPath, "libendings.so")), "join_visitor").Func()()
+		ffi.Declare[func()](library, "join_visitor").Func()()
+	})
+	t.Run("Close while a thread is in C", func(t *testing.T) {
+		v := start(t)
+		linger := function[func() error](t, v, "linger")
+		var threads sync.WaitGroup
+		threads.Go(func() { _ = linger() }) // which may or may not notice the end
+		require.Eventually(t, ffi.Declare[func() bool](library, "is_lingering").Func(), time.Minute, time.Millisecond)
+		threads.Go(func() { assert.NoError(t, v.Close()) })
+
+		_, err := count(start(t)) // takes far longer than it takes Close to start waiting
+		assert.ErrorContains(t, err, "already loaded in another VM", "its code is still running")
+		ffi.Declare[func()](library, "let_go").Func()()
+		threads.Wait()
+		assert.True(t, ffi.Declare[func() bool](library, "has_found_env").Func()())
 	})
 }

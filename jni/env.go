@@ -72,6 +72,9 @@ func (b *bridge) envOf(t *vmiface.Thread) (*env, error) {
 	if err := start(); err != nil {
 		return nil, err
 	}
+	if !b.users.Acquire() {
+		return nil, vmiface.ErrClosed
+	}
 	runtime.LockOSThread()
 	e := b.newEnv(t)
 	e.floatMode = cabi.CurrentFloatMode()
@@ -122,6 +125,7 @@ func (b *bridge) current() *env {
 
 // RunEnded is vmiface.Companion's.
 func (e *env) RunEnded() {
+	e.bridge.leave()
 	if e.guest == nil {
 		e.floatMode.Restore()
 		e.retire()

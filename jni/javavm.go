@@ -38,26 +38,36 @@ type vmRecord struct {
 
 var javaVMs numbered[atomic.Pointer[bridge]]
 
-func (v *javaVM) addr(b *bridge) mem.Addr {
+func (v *javaVM) addr() mem.Addr {
 	v.once.Do(func() {
-		v.open, v.record = new(atomic.Pointer[bridge]), calloc.Func()(1, mem.SizeOf[vmRecord]())
-		v.open.Store(b)
+		v.record = calloc.Func()(1, mem.SizeOf[vmRecord]())
 		*mem.At[vmRecord](v.record) = vmRecord{process.vmTable, javaVMs.add(v.open)}
 	})
 	return v.record
 }
 
-func (v *javaVM) close() {
-	if v.once.Do(func() {}); v.open != nil {
-		v.open.Store(nil)
+func (v *javaVM) close() { v.open.Store(nil) }
+
+// bridgeAt returns the bridge of a JavaVM pointer, or nil if that is closed. A native method that is under way when Close
+// comes still gets an answer, since it does not expect its own thread to have no env.
+func bridgeAt(at mem.Addr) *bridge {
+	open := javaVMs.Get(mem.At[vmRecord](at).number)
+	if b := open.Load(); b != nil {
+		return b
 	}
+	for e := envAt(getSpecific.Func()(process.current)); e != nil; e = envAt(e.outer) {
+		if e.javaVM.open == open && e.depth > 0 {
+			return e.bridge
+		}
+	}
+	return nil
 }
 
 func vmFunctions() []mem.Addr {
 	function := func(run func(*bridge, *cabi.Frame) status) mem.Addr {
 		return thunk(func(f *cabi.Frame) {
 			result := statusError
-			if b := javaVMs.Get(mem.At[vmRecord](mem.Addr(f.Int(0))).number).Load(); b != nil {
+			if b := bridgeAt(mem.Addr(f.Int(0))); b != nil {
 				result = run(b, f)
 			}
 			f.Return(uint64(result))
@@ -120,6 +130,8 @@ func (b *bridge) detachCurrentThread(*cabi.Frame) status {
 // so another goroutine keeps the thread in Run, blocked, and the calls reenter it.
 type guest struct {
 	leave, left chan struct{}
+	// The thread goes on when the VM is closed, and the functions in machine code read its local references unchecked.
+	releaseLocals func() error
 
 	mu   sync.Mutex // held during a call
 	gone bool       // whether Run is ending
@@ -131,8 +143,12 @@ func (b *bridge) attach(name string, group mem.Addr, daemon bool) *env {
 	if err != nil {
 		return nil
 	}
+	releaseLocals, err := t.HoldSaved()
+	if err != nil {
+		return nil
+	}
 	e := b.newEnv(t)
-	e.guest = &guest{leave: make(chan struct{}), left: make(chan struct{})}
+	e.guest = &guest{leave: make(chan struct{}), left: make(chan struct{}), releaseLocals: releaseLocals}
 	ready := make(chan struct{})
 	go e.guest.host(e, t, b.closing, ready)
 	<-ready
@@ -153,7 +169,10 @@ func (b *bridge) attach(name string, group mem.Addr, daemon bool) *env {
 func (g *guest) host(e *env, t *vmiface.Thread, closing <-chan struct{}, ready chan<- struct{}) {
 	defer close(g.left)
 	ran := false
-	_ = t.Run(context.Background(), func() error { // fails only if the runtime is closed
+	_ = t.Run(context.Background(), func() error { // fails only if the VM is closed
+		if !e.users.Acquire() {
+			return vmiface.ErrClosed
+		}
 		ran = true
 		t.SetCompanion(e)
 		t.Blocking(func() {
@@ -200,6 +219,7 @@ func (e *env) detach() {
 func (e *env) dismiss() {
 	close(e.guest.leave)
 	<-e.guest.left
+	_ = e.guest.releaseLocals() // fails only for an address that was never mapped
 	e.retire()
 }
 

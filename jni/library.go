@@ -69,7 +69,7 @@ func (b *bridge) libraryNative(name, descriptor string, own vmiface.NativeFunc) 
 			if !strings.HasPrefix(descriptor, "(J") { // as in JDK 17
 				handle = b.get(handle.Ref(), "handle")
 			}
-			return vmiface.Value(symbol(t, cabi.Library(handle), b.Classes.GoString(args[len(args)-1].Ref())))
+			return vmiface.Value(b.symbol(t, cabi.Library(handle), b.Classes.GoString(args[len(args)-1].Ref())))
 		})
 	}
 	return nil
@@ -81,8 +81,9 @@ func open(t *vmiface.Thread, path string) (library cabi.Library, err error) {
 }
 
 // symbol returns 0 if there is none.
-func symbol(t *vmiface.Thread, library cabi.Library, name string) (at mem.Addr) {
-	if library != 0 && library != natives.BuiltinLibrary {
+func (b *bridge) symbol(t *vmiface.Thread, library cabi.Library, name string) (at mem.Addr) {
+	if library != 0 && library != natives.BuiltinLibrary && b.users.Acquire() {
+		defer b.leave()
 		t.Blocking(func() { at, _ = library.Symbol(name) })
 	}
 	return at
@@ -103,7 +104,7 @@ func (b *bridge) load(t *vmiface.Thread, object vmiface.Ref, path string) {
 		refuse("%s: %v", path, err)
 	}
 	version := int32(version11)
-	if onLoad := symbol(t, library, "JNI_OnLoad"); onLoad != 0 {
+	if onLoad := b.symbol(t, library, "JNI_OnLoad"); onLoad != 0 {
 		version = must(b.envOf(t)).runOnLoad(onLoad, loader.Of(b.rt.Mirrored(b.get(object, "fromClass").Ref())).Loader)
 	}
 	if !b.supports(version) {
@@ -117,7 +118,7 @@ func (e *env) runOnLoad(function mem.Addr, from *loader.Loader) (version int32) 
 	defer func(outer *loader.Loader) { e.loading = outer }(e.loading)
 	e.loading = from
 	defer cabi.CurrentFloatMode().Restore() // an env keeps its OS thread
-	*e.ownBlock() = blockHead{uint64(function), uint64(e.javaVM.addr(e.bridge)), 0}
+	*e.ownBlock() = blockHead{uint64(function), uint64(e.javaVM.addr()), 0}
 	return must(e.callC(process.onLoad, e.ownBlock(), resultOfOnLoad)).Int()
 }
 
@@ -138,6 +139,10 @@ var errOwned = errors.New("already loaded in another VM of this process")
 // own loads a library for this VM. One that a closed VM has used is unloaded first, to clear its variables; until then
 // it stays, since threads of its own may still be running its code.
 func (b *bridge) own(path string) (cabi.Library, error) {
+	if !b.users.Acquire() {
+		return 0, vmiface.ErrClosed
+	}
+	defer b.leave()
 	libraries.Lock()
 	defer libraries.Unlock()
 	if i := slices.IndexFunc(libraries.all, func(l *ownedLibrary) bool { return l.path == path }); i >= 0 {

@@ -17,7 +17,7 @@ import (
 
 func (c call) getVersion() uint64 { return uint64(c.newestVersion()) }
 
-func (c call) getJavaVM() { cMemory[mem.Addr](c.pointer(1), 1)[0] = c.javaVM.addr(c.bridge) }
+func (c call) getJavaVM() { cMemory[mem.Addr](c.pointer(1), 1)[0] = c.javaVM.addr() }
 
 func (c call) defineClass() vmiface.Ref {
 	definition := loader.Definition{Name: text(c.pointer(1)), Data: bytes.Clone(cMemory[byte](c.pointer(3), max(0, c.int(4))))}

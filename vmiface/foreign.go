@@ -3,6 +3,7 @@ package vmiface
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/mem"
@@ -29,6 +30,22 @@ func (t *Thread) Companion() Companion { return t.companion }
 
 // SetCompanion gives this Run its companion.
 func (t *Thread) SetCompanion(c Companion) { t.companion = c }
+
+// HoldSaved keeps the thread's stack of saved references mapped until release is called, for foreign code that has addresses
+// in it and does not stop when the runtime is closed. release comes after the thread is closed. A thread has one such hold.
+func (t *Thread) HoldSaved() (release func() error, err error) {
+	t.mapped.Lock()
+	defer t.mapped.Unlock()
+	if t.use.Load() == threadClosed {
+		return nil, ErrClosed
+	}
+	if t.region.Start() != t.v.SavedRefs {
+		return nil, errors.New("the saved references are held already")
+	}
+	saved, rest := t.region.Split(maxSavedRefs * layout.WordSize)
+	t.region = rest
+	return sync.OnceValue(saved.Unmap), nil
+}
 
 // A ForeignCall serves routine.CallForeign. frame is the stack pointer of the code that called the routine, which
 // returns the result in both R0 and F0. It releases what it saves.

@@ -33,6 +33,12 @@ func (r Region) End() Addr { return r.Start().Add(len(r.bytes)) }
 // Contains reports whether a lies in the region.
 func (r Region) Contains(a Addr) bool { return a-r.Start() < Addr(len(r.bytes)) }
 
+// Split returns the pages that have the first size bytes, and the others, as regions that are unmapped separately.
+func (r Region) Split(size int) (low, high Region) {
+	size = AlignUp(size, unix.Getpagesize())
+	return Region{r.bytes[:size]}, Region{r.bytes[size:]}
+}
+
 // Unmap returns the region to the system.
 func (r Region) Unmap() error {
 	if len(r.bytes) == 0 {
@@ -48,7 +54,7 @@ type Lease struct {
 
 // Retire unmaps the pages beyond end now, and the others once the lease is unreachable.
 func (r Region) Retire(end Addr, lease *Lease) error {
-	kept := AlignUp(int(end-r.Start()), unix.Getpagesize())
-	runtime.AddCleanup(lease, func(rest Region) { _ = rest.Unmap() }, Region{r.bytes[:kept]}) // nobody is left to tell
-	return Region{r.bytes[kept:]}.Unmap()
+	kept, unused := r.Split(int(end - r.Start()))
+	runtime.AddCleanup(lease, func(kept Region) { _ = kept.Unmap() }, kept) // nobody is left to tell
+	return unused.Unmap()
 }

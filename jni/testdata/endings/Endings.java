@@ -7,6 +7,7 @@ public class Endings {
     public static native void misuse();
     public static native void repeat(String method);
     public static native void startVisitor();
+    public static native void linger();
 
     public static volatile int visits;
 
