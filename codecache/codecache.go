@@ -9,7 +9,8 @@
 // a cache that is full of methods still has room for them.
 //
 // A Cache is safe for use by many goroutines. It cannot know who is running its code: the caller makes sure that
-// nobody is before it frees or overwrites that code, or closes the cache.
+// nobody is before it frees or overwrites that code. Whoever may be running it during Close uses [Cache.Hold], as a
+// stubs.Context does for the cache of its gate.
 package codecache
 
 import (
@@ -17,6 +18,8 @@ import (
 	"fmt"
 	"os"
 	"sync"
+
+	"github.com/jitvm/jitvm/internal/lifetime"
 )
 
 // Addr is an address in the executable view.
@@ -69,6 +72,8 @@ type allocation struct {
 type Cache struct {
 	base   Addr
 	owners owners
+	users  lifetime.Count
+	unmap  func() error
 
 	mu          sync.Mutex
 	views       *views // nil once closed
@@ -96,6 +101,7 @@ func newCache(budget int, anonymous bool) (*Cache, error) {
 	}
 	return &Cache{
 		base:        v.base(),
+		unmap:       v.close,
 		views:       v,
 		allocations: map[int]allocation{},
 		budgeted:    newArena(0, MaxBudget),
@@ -245,18 +251,32 @@ func (c *Cache) Stats() Stats {
 	return c.stats
 }
 
-// Close returns all of the cache's memory to the system.
+// Hold keeps the cache's code and counters mapped until release is called, even if the cache is closed meanwhile.
+func (c *Cache) Hold() (release func() error, err error) {
+	if !c.users.Acquire() {
+		return nil, ErrClosed
+	}
+	return sync.OnceValue(c.leave), nil
+}
+
+// Close refuses further use, and returns all of the cache's memory to the system: now, or when the last hold ends.
 func (c *Cache) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.views == nil {
+	if !c.users.Close() {
 		return ErrClosed
 	}
-	v := c.views
 	c.views, c.allocations = nil, nil
 	c.stats.Used, c.stats.Blocks = 0, 0
 	c.owners.reset()
-	return v.close()
+	return c.leave()
+}
+
+func (c *Cache) leave() error {
+	if !c.users.Release() {
+		return nil
+	}
+	return c.unmap()
 }
 
 // with runs f, under the lock, on the allocation that starts at addr.

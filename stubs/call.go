@@ -7,9 +7,8 @@ import (
 	"github.com/jitvm/jitvm/internal/view"
 )
 
-// call is Go's side of the gate.
-//
-//go:noescape
+// call is Go's side of the gate. Its pointers must escape: Go may move the goroutine's stack during any upcall, and cannot
+// adjust what generated code holds.
 func call(c *Context, thread *view.Thread, enter, stub, method asm.Addr, slots *uint64)
 
 // Only assembly calls serve.

@@ -1,12 +1,14 @@
 package stubs
 
 import (
+	"errors"
 	"fmt"
+	"math"
 
 	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/lifetime"
 	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/internal/view"
-	"github.com/jitvm/jitvm/layout"
 )
 
 // stackReserve lies below the stack limit, for code that runs to report an overflow.
@@ -18,6 +20,14 @@ type Handler interface {
 	Upcall(n Upcall) Resumption
 }
 
+// An Owner is a Handler that promises to close its Context only when no call is under way or can start. Its calls save the
+// two atomic operations that otherwise let Close come at any time.
+type Owner interface {
+	Handler
+	// OwnsContext only marks the type.
+	OwnsContext()
+}
+
 // A Resumption says how generated code goes on after an upcall.
 type Resumption struct {
 	// Result arrives in both R0 and F0.
@@ -26,81 +36,89 @@ type Resumption struct {
 	Restore bool
 }
 
-// A Context is a native stack and the thread record of package layout. One goroutine at a time may use it.
+// ErrClosed means that a Context was used after Close.
+var ErrClosed = errors.New("context is closed")
+
+// A Context is a native stack and the thread record of package layout. One goroutine at a time may use it, and any may
+// close it. Code that overflows the stack, past its limit and a reserve, faults in guard pages and ends the process.
 type Context struct {
 	thread  *view.Thread
-	region  mem.Region
+	stack   mem.Stack
 	handler Handler
-	gate    *Gate
+
+	users lifetime.Count // the calls under way are one user
+	held  bool           // whether they have been counted; with an Owner they always have
+
+	// sp is the thread's word while the context is held, and otherwise idleSP, since the thread may then be unmapped.
+	sp     *mem.Addr
+	idleSP mem.Addr
+
+	gate        *Gate        // of the latest call
+	releaseGate func() error // ends the hold on its cache
 }
 
 // NewContext maps a context with stackSize bytes of stack above its limit.
 func NewContext(stackSize int, handler Handler) (*Context, error) {
-	if stackSize <= 0 {
+	if stackSize <= 0 || stackSize > math.MaxInt/2 {
 		return nil, fmt.Errorf("native stack of %d bytes", stackSize)
 	}
 	record := mem.AlignUp(mem.SizeOf[view.Thread](), 64)
-	region, err := mem.Map(stackReserve + stackSize + record)
+	stack, err := mem.MapStack(stackReserve + stackSize + record)
 	if err != nil {
 		return nil, fmt.Errorf("native stack: %w", err)
 	}
-	top := region.End().Add(-record)
+	top := stack.Top().Add(-record)
 	thread := mem.At[view.Thread](top)
 	thread.Self = top
 	thread.Gate.NativeSP = top
-	thread.NativeStackLimit = region.Start().Add(stackReserve)
-	return &Context{thread: thread, region: region, handler: handler}, nil
+	thread.NativeStackLimit = stack.Bottom().Add(stackReserve)
+	c := &Context{thread: thread, stack: stack, handler: handler, idleSP: top, releaseGate: func() error { return nil }}
+	c.sp = &c.idleSP
+	if c.isOwned() {
+		c.hold()
+	}
+	return c, nil
 }
 
-// Close unmaps the context.
-func (c *Context) Close() error { return c.region.Unmap() }
+// Close refuses further calls, and unmaps the context: now, or when the calls under way have ended. A second
+// Close reports ErrClosed.
+func (c *Context) Close() error {
+	if !c.users.Close() {
+		return ErrClosed
+	}
+	if c.isOwned() {
+		c.release()
+	}
+	return c.leave()
+}
+
+func (c *Context) isOwned() bool {
+	_, owned := c.handler.(Owner)
+	return owned
+}
+
+func (c *Context) leave() error {
+	if !c.users.Release() {
+		return nil
+	}
+	return errors.Join(c.releaseGate(), c.stack.Unmap())
+}
+
+// hold keeps the context mapped until release, unless it is closed.
+func (c *Context) hold() bool {
+	if !c.users.Acquire() {
+		return false
+	}
+	c.held, c.sp = true, &c.thread.Gate.NativeSP
+	*c.sp = c.idleSP
+	return true
+}
+
+func (c *Context) release() {
+	c.idleSP = *c.sp
+	c.held, c.sp = false, &c.idleSP
+	_ = c.leave() // the Close that this may complete has returned
+}
 
 // Thread returns the address that generated code has in asm.Thread.
-func (c *Context) Thread() asm.Addr { return asm.Addr(c.thread.Self) }
-
-// Call runs the code at stub with method in MethodReg, and returns R0 and the bits of F0. An entry stub takes its
-// arguments from slots. If the handler panics, the caller restores the stack pointer with SetSP.
-func (c *Context) Call(g *Gate, stub, method asm.Addr, slots *uint64) (r0, f0 uint64) {
-	state := &c.thread.Gate
-	sp := state.NativeSP
-	c.gate = g
-	call(c, c.thread, g.enter, stub, method, slots)
-	state.NativeSP = sp
-	return state.Result, state.FResult
-}
-
-// serve runs the handler for gate_*.s, and returns the stub that resumes generated code.
-func serve(c *Context) asm.Addr {
-	state := &c.thread.Gate
-	r := c.handler.Upcall(Upcall(state.Upcall))
-	if r.Restore {
-		return c.gate.resumeWith
-	}
-	state.Result = r.Result
-	return c.gate.resume
-}
-
-// SP returns the native stack pointer: during an upcall, that of the frame that made it.
-func (c *Context) SP() asm.Addr { return asm.Addr(c.thread.Gate.NativeSP) }
-
-// SetSP discards the native frames below sp. The upcall in progress returns to the address just below sp.
-func (c *Context) SetSP(sp asm.Addr) { c.thread.Gate.NativeSP = mem.Addr(sp) }
-
-// CallSP returns the stack pointer from which the next Call calls its stub. Setting it ends that Call.
-func (c *Context) CallSP() asm.Addr { return c.SP() - redZone }
-
-// ReturnAddress returns the place of the address at which the frame with the stack pointer sp goes on.
-func ReturnAddress(sp asm.Addr) *asm.Addr { return mem.At[asm.Addr](mem.Addr(sp) - layout.WordSize) }
-
-// Leave returns the address to which the outermost frame of a Call returns.
-func (g *Gate) Leave() asm.Addr { return g.leave }
-
-// SavedReg returns the place of a register of the frame at sp, which is in a saving upcall.
-func SavedReg(sp asm.Addr, r asm.Reg) *uint64 {
-	return mem.At[uint64](mem.Addr(sp).Add(savedRegs + int(r-asm.R0)*layout.WordSize))
-}
-
-// SavedFReg is SavedReg for a floating-point register.
-func SavedFReg(sp asm.Addr, f asm.FReg) *uint64 {
-	return mem.At[uint64](mem.Addr(sp).Add(savedFRegs + int(f-asm.F0)*layout.WordSize))
-}
+func (c *Context) Thread() asm.Addr { return asm.Addr(mem.Of(c.thread)) }

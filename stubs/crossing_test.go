@@ -33,15 +33,20 @@ func BenchmarkCrossing(b *testing.B) {
 
 	r := newRig(b)
 	r.handler = idleHandler{}
-	b.Run("enter", func(b *testing.B) {
-		method, entry := r.descriptor(), r.place(Signature(":V").EmitEntry)
-		ToCompiled(method, r.place((*asm.Assembler).Ret), entry)
-		b.ResetTimer()
-		for range b.N {
-			r.Call(r.gate, entry, method, nil)
-		}
-		compare(b)
-	})
+	owned, err := NewContext(1<<16, idleOwner{})
+	require.NoError(b, err)
+	defer owned.Close()
+	for name, context := range map[string]*Context{"enter": r.Context, "enter-as-owner": owned} {
+		b.Run(name, func(b *testing.B) {
+			method, entry := r.descriptor(), r.place(Signature(":V").EmitEntry)
+			ToCompiled(method, r.place((*asm.Assembler).Ret), entry)
+			b.ResetTimer()
+			for range b.N {
+				context.Call(r.gate, entry, method, nil)
+			}
+			compare(b)
+		})
+	}
 	b.Run("upcall", func(b *testing.B) {
 		upcall, left := r.routine(0), asm.At(asm.SP, 0)
 		code := r.place(func(a *asm.Assembler) {

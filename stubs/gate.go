@@ -31,6 +31,8 @@ type Upcall uint32
 
 // A Gate is the machine code that changes between Go's stack and a Context's. It serves any number of contexts.
 type Gate struct {
+	cache *codecache.Cache
+
 	enter, leave       asm.Addr
 	exit, exitSaving   asm.Addr
 	resume, resumeWith asm.Addr
@@ -53,6 +55,7 @@ func NewGate(cache *codecache.Cache) (*Gate, error) {
 	}
 	addr := func(l asm.Label) asm.Addr { return at + asm.Addr(code.Offset(l)) }
 	return &Gate{
+		cache: cache,
 		enter: addr(labels.enter), leave: addr(labels.leave),
 		exit: addr(labels.exit), exitSaving: addr(labels.exitSaving),
 		resume: addr(labels.resume), resumeWith: addr(labels.resumeWith),

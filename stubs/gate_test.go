@@ -211,5 +211,5 @@ func TestContextNeedsAStack(t *testing.T) {
 
 func TestStackLimitLeavesTheSlack(t *testing.T) {
 	r := newRig(t)
-	assert.True(t, r.region.Contains(r.thread.NativeStackLimit.Add(-layout.NativeStackSlack-redZone)))
+	assert.GreaterOrEqual(t, int(r.thread.NativeStackLimit-r.stack.Bottom()), layout.NativeStackSlack+redZone)
 }

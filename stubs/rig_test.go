@@ -29,9 +29,9 @@ func newRig(tb testing.TB) *rig {
 	require.NoError(tb, err)
 	r.Context, err = NewContext(8<<20, r)
 	require.NoError(tb, err)
-	tb.Cleanup(func() {
-		require.NoError(tb, r.Close())
-		require.NoError(tb, r.cache.Close())
+	tb.Cleanup(func() { // some tests have closed them already
+		_ = r.Close()
+		_ = r.cache.Close()
 	})
 	return r
 }

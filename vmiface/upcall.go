@@ -12,6 +12,9 @@ import (
 // arguments are in the thread's argument words.
 type upcalls Thread
 
+// OwnsContext is stubs.Owner's: a thread is never closed while it is in Run.
+func (*upcalls) OwnsContext() {}
+
 func (u *upcalls) Upcall(n stubs.Upcall) stubs.Resumption {
 	t, id := (*Thread)(u), routine.ID(n)
 	if t.detached.sp != 0 {
