@@ -2,11 +2,12 @@ package zstream
 
 import (
 	"bytes"
-	"compress/flate"
 	"encoding/binary"
+	"hash"
 	"hash/adler32"
-	"slices"
 	"sync"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // A Flush says how much a Deflater gives out once it has read its input. The values are zlib's.
@@ -20,132 +21,162 @@ const (
 	Finish    Flush = 4
 )
 
-// A Level is one of compress/flate's.
-type Level int
-
 // inputStep bounds how far a Deflater reads ahead of the room for its output.
 const inputStep = 64 << 10
 
-// spareEncoders holds encoders by level, since each takes most of a megabyte.
+// spareEncoders holds encoders by level, since each takes about a megabyte.
 var spareEncoders [flate.BestCompression - flate.HuffmanOnly + 1]sync.Pool
 
 // A Deflater compresses one stream at a time. Its encoder writes to memory, which cannot fail.
 type Deflater struct {
-	raw   bool
-	level Level
-	checksum
-	dictionary []byte // that the encoder has yet to see
+	raw    bool
+	params Params
 
-	begun   bool
-	flushed Flush // the strongest since the last input
-	encoder *flate.Writer
-	pending bytes.Buffer
+	checksum   hash.Hash32 // of the dictionary until the stream has begun, and then of the data
+	dictionary window      // that the encoder has yet to see
+
+	begun     bool
+	unflushed bool  // the encoder holds input
+	lastFlush Flush // which no weaker or equal one repeats unless input comes between
+	encoder   *flate.Writer
+	pending   bytes.Buffer
 }
 
 // NewDeflater returns a Deflater of raw deflate streams, or of those with zlib's header and checksum.
-func NewDeflater(level Level, raw bool) *Deflater {
-	return &Deflater{raw: raw, level: level, checksum: newChecksum()}
+func NewDeflater(params Params, raw bool) *Deflater {
+	return &Deflater{raw: raw, params: params, checksum: adler32.New()}
 }
-
-// Valid reports whether there is such a level.
-func (l Level) Valid() bool { return flate.HuffmanOnly <= l && l <= flate.BestCompression }
 
 // Reset prepares for another stream.
 func (z *Deflater) Reset() {
 	z.dropEncoder()
-	*z = *NewDeflater(z.level, z.raw)
+	*z = *NewDeflater(z.params, z.raw)
 }
 
-// SetLevel changes the level for the input that follows.
-func (z *Deflater) SetLevel(level Level) {
-	if level != z.level {
-		z.endHistory()
-		z.level = level
-	}
-}
+// Adler returns the checksum of the input so far, or that of the dictionary before the stream has begun. A raw
+// stream's stays 1.
+func (z *Deflater) Adler() uint32 { return z.checksum.Sum32() }
 
-// SetDictionary reports whether the stream can take a dictionary, which only a raw one can once it has begun.
+// SetDictionary adds to the dictionary. It reports whether the stream can take one, which only a raw one can once it
+// has begun.
 func (z *Deflater) SetDictionary(dictionary []byte) bool {
 	if z.begun && !z.raw {
 		return false
 	}
-	z.endHistory()
-	if z.dictionary = slices.Clone(dictionary); !z.raw {
-		z.checksum.dictionary, z.preset = adler32.Checksum(dictionary), len(dictionary) > 0
-	}
+	z.endBlock()
+	z.dropEncoder()
+	z.dictionary.add(dictionary)
+	z.sum(dictionary)
 	return true
 }
 
-// Deflate compresses from in to out.
+// EndsBlock reports whether a change to these params ends a block. The input offered until then belongs to that block.
+func (z *Deflater) EndsBlock(params Params) bool {
+	return z.begun && (params.method() != z.params.method() || params.Strategy != z.params.Strategy)
+}
+
+// SetParams changes how the input that follows is compressed. It does not begin the stream.
+func (z *Deflater) SetParams(params Params) {
+	changesEncoder := params.encoderLevel() != z.params.encoderLevel()
+	if changesEncoder || z.EndsBlock(params) {
+		z.endBlock()
+	}
+	if changesEncoder {
+		z.dropEncoder()
+	}
+	z.params = params
+}
+
+// Deflate compresses from in to out. Without room it does nothing.
 func (z *Deflater) Deflate(in, out []byte, flush Flush) (p Progress) {
+	if len(out) == 0 {
+		return p
+	}
 	if !z.begun {
 		z.begin()
 	}
 	for {
 		n, _ := z.pending.Read(out[p.Written:])
-		switch p.Written += n; {
-		case z.flushed == Finish || p.Written == len(out):
-			p.Finished = z.flushed == Finish && z.pending.Len() == 0
+		p.Written += n
+		switch {
+		case z.lastFlush == Finish:
+			p.Finished = z.pending.Len() == 0
+			return p
+		case z.pending.Len() > 0:
 			return p
 		case p.Read < len(in):
 			step := in[p.Read:min(len(in), p.Read+inputStep)]
-			if z.writer().Write(step); !z.raw {
-				z.data.Write(step)
-			}
-			p.Read, z.flushed = p.Read+len(step), NoFlush
-		case flush > z.flushed:
+			z.write(step)
+			p.Read += len(step)
+		case flush > z.lastFlush:
 			z.flush(flush)
 		default:
+			z.lastFlush = flush
 			return p
 		}
 	}
 }
 
+// begin writes the header.
 func (z *Deflater) begin() {
-	if z.begun = true; z.raw {
+	z.begun = true
+	if z.raw {
 		return
 	}
-	header := uint16(maxWindowCode<<12 | methodDeflate<<8)
-	switch {
-	case z.level == flate.DefaultCompression || z.level == 6:
-		header |= 2 << 6
-	case z.level > 6:
-		header |= 3 << 6
-	case z.level > flate.BestSpeed:
-		header |= 1 << 6
-	}
-	if z.preset {
+	header := maxWindowCode<<12 | methodDeflate<<8 | z.params.effort()<<6
+	var dictionaryID []byte
+	if len(z.dictionary) > 0 {
 		header |= hasDictionary
+		dictionaryID = z.checksum.Sum(nil)
 	}
-	binary.Write(&z.pending, binary.BigEndian, header+headerModulus-header%headerModulus)
-	if z.preset {
-		binary.Write(&z.pending, binary.BigEndian, z.checksum.dictionary)
+	header += headerModulus - header%headerModulus
+	z.pending.Write(binary.BigEndian.AppendUint16(nil, header))
+	z.pending.Write(dictionaryID)
+	z.checksum.Reset()
+}
+
+func (z *Deflater) write(p []byte) {
+	z.writer().Write(p)
+	z.sum(p)
+	z.unflushed, z.lastFlush = true, NoFlush
+}
+
+func (z *Deflater) sum(p []byte) {
+	if !z.raw {
+		z.checksum.Write(p)
 	}
-	z.preset = false
 }
 
 func (z *Deflater) flush(flush Flush) {
-	if flush != Finish {
+	if flush == Finish {
+		z.writer().Close()
+	} else {
 		z.writer().Flush()
-	} else if z.writer().Close(); !z.raw {
-		binary.Write(&z.pending, binary.BigEndian, z.data.Sum32())
 	}
-	if z.flushed = flush; flush != SyncFlush {
+	if flush == Finish && !z.raw {
+		z.pending.Write(z.checksum.Sum(nil))
+	}
+	if flush != SyncFlush {
 		z.dropEncoder()
+	}
+	z.unflushed, z.lastFlush = false, flush
+}
+
+// endBlock stops at a whole byte, so that a fresh encoder can go on.
+func (z *Deflater) endBlock() {
+	if z.unflushed {
+		z.encoder.Flush()
+		z.unflushed = false
 	}
 }
 
-// endHistory ends the block in progress, so that a fresh encoder can go on.
-func (z *Deflater) endHistory() {
-	if z.encoder != nil && z.flushed == NoFlush {
-		z.encoder.Flush()
-	}
-	z.dropEncoder()
+func (z *Deflater) spares() *sync.Pool {
+	return &spareEncoders[z.params.encoderLevel()-flate.HuffmanOnly]
 }
 
 func (z *Deflater) dropEncoder() {
 	if z.encoder != nil {
-		spareEncoders[z.level-flate.HuffmanOnly].Put(z.encoder)
+		z.spares().Put(z.encoder)
 		z.encoder = nil
 	}
 }
@@ -154,17 +185,11 @@ func (z *Deflater) writer() *flate.Writer {
 	if z.encoder != nil {
 		return z.encoder
 	}
-	if z.encoder, _ = spareEncoders[z.level-flate.HuffmanOnly].Get().(*flate.Writer); z.encoder != nil {
-		z.encoder.Reset(&z.pending)
-	} else {
-		z.encoder, _ = flate.NewWriter(&z.pending, int(z.level)) // fails only for a level that is not Valid
+	z.encoder, _ = z.spares().Get().(*flate.Writer)
+	if z.encoder == nil {
+		z.encoder, _ = flate.NewWriter(nil, z.params.encoderLevel()) // fails only for params that are not Valid
 	}
-	// A dictionary is history whose own output is left out.
-	if length := z.pending.Len(); z.dictionary != nil {
-		z.encoder.Write(z.dictionary)
-		z.encoder.Flush()
-		z.pending.Truncate(length)
-		z.dictionary = nil
-	}
+	z.encoder.ResetDict(&z.pending, tail(z.dictionary, windowSize))
+	z.dictionary = nil
 	return z.encoder
 }

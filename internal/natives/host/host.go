@@ -56,13 +56,8 @@ func New(classes *loader.Registry, config Config) *Natives {
 	}
 }
 
-// Close closes the VM's files and ends its streams. No thread may be running.
-func (n *Natives) Close() {
-	for _, z := range n.inflaters.open {
-		z.Reset()
-	}
-	n.files.Shut()
-}
+// Close closes the VM's files. No thread may be running.
+func (n *Natives) Close() { n.files.Shut() }
 
 // Complain writes to the VM's standard error stream.
 func (n *Natives) Complain(t *vmiface.Thread, text string) {

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"compress/flate"
 	"fmt"
 	"time"
 
@@ -42,17 +41,21 @@ func (c *call) admit(open func() int, size int64) error {
 	return nil
 }
 
-// packProgress puts two counts of 31 bits and two flags into a long.
-func packProgress(p zstream.Progress) vmiface.Value {
+// packProgress puts two counts of 31 bits and two flags into a long. The second asks for another call: after
+// setDictionary from an Inflater, and with the same new params from a Deflater.
+func packProgress(p zstream.Progress, again bool) vmiface.Value {
 	packed := uint64(p.Read) | uint64(p.Written)<<31
 	if p.Finished {
 		packed |= 1 << 62
 	}
-	if p.NeedsDictionary {
+	if again {
 		packed |= 1 << 63
 	}
 	return longValue(packed)
 }
+
+// stepFrom returns the part of p that the next step takes.
+func stepFrom(p []byte, start int) []byte { return p[start:min(len(p), start+zipStep)] }
 
 var inflaterNatives = table{
 	"init": func(c *call) (vmiface.Value, error) {
@@ -61,7 +64,7 @@ var inflaterNatives = table{
 		}
 		return c.inflaters.add(zstream.NewInflater(c.bool())), nil
 	},
-	"end": func(c *call) (vmiface.Value, error) { c.inflaters.remove(c.long()).Reset(); return 0, nil },
+	"end": func(c *call) (vmiface.Value, error) { c.inflaters.remove(c.long()); return 0, nil },
 	"reset": func(c *call) (vmiface.Value, error) {
 		c.inflaters.get(c.long()).Reset()
 		return 0, nil
@@ -91,15 +94,18 @@ func inflate(input, output buffer) native {
 		object, z, in, out := c.ref(), c.inflaters.get(c.long()), input(c), output(c)
 		var total zstream.Progress
 		for {
-			room := out[total.Written:min(len(out), total.Written+zipStep)]
-			p, err := z.Inflate(in[total.Read:], room)
-			if total = total.Then(p); err != nil {
+			offered, room := stepFrom(in, total.Read), stepFrom(out, total.Written)
+			p, err := z.Inflate(offered, room)
+			total = total.Then(p)
+			if err != nil {
 				c.set(object, c.class, "inputConsumed", intValue(total.Read))
 				c.set(object, c.class, "outputConsumed", intValue(total.Written))
 				return 0, c.throw("java/util/zip/DataFormatException", err.Error())
 			}
-			if p.Written < len(room) || total.Written == len(out) {
-				return packProgress(total), nil
+			moreInput := p.Read == len(offered) && total.Read < len(in)
+			moreRoom := p.Written == len(room) && total.Written < len(out)
+			if p.Finished || p.NeedsDictionary || !moreInput && !moreRoom {
+				return packProgress(total, p.NeedsDictionary), nil
 			}
 			if err := c.t.Poll(); err != nil {
 				return 0, err
@@ -110,14 +116,14 @@ func inflate(input, output buffer) native {
 
 var deflaterNatives = table{
 	"init": func(c *call) (vmiface.Value, error) {
-		level := levelOf(c.int(), c.int())
-		if !level.Valid() {
+		params := zstream.Params{Level: c.int(), Strategy: zstream.Strategy(c.int())}
+		if !params.Valid() {
 			return c.accepted(false)
 		}
 		if err := c.admit(c.deflaters.count, deflaterSize); err != nil {
 			return 0, err
 		}
-		return c.deflaters.add(zstream.NewDeflater(level, c.bool())), nil
+		return c.deflaters.add(zstream.NewDeflater(params, c.bool())), nil
 	},
 	"end": func(c *call) (vmiface.Value, error) { c.deflaters.remove(c.long()).Reset(); return 0, nil },
 	"reset": func(c *call) (vmiface.Value, error) {
@@ -137,36 +143,43 @@ var deflaterNatives = table{
 	"deflateBufferBuffer": deflate(direct, direct),
 }
 
-func levelOf(level, strategy int) zstream.Level {
-	const huffmanOnly = 2
-	switch {
-	case level < flate.DefaultCompression:
-		return flate.BestCompression + 1
-	case strategy == huffmanOnly && level != flate.NoCompression:
-		return flate.HuffmanOnly
-	}
-	return zstream.Level(level)
-}
-
 func deflate(input, output buffer) native {
 	return func(c *call) (vmiface.Value, error) {
 		z, in, out, flush := c.deflaters.get(c.instance().long()), input(c), output(c), zstream.Flush(c.int())
-		if params := c.int(); params&1 != 0 {
-			z.SetLevel(levelOf(params>>3, params>>1&3))
+		// One bit says that there are new params, two hold the strategy and the rest the level.
+		if packed := c.int(); packed&1 != 0 {
+			return c.changeParams(z, in, out, zstream.Params{Level: packed >> 3, Strategy: zstream.Strategy(packed >> 1 & 3)})
 		}
-		var total zstream.Progress
-		for {
-			step, stepFlush := in[total.Read:], flush
-			if len(step) > zipStep {
-				step, stepFlush = step[:zipStep], zstream.NoFlush
-			}
-			c.t.Blocking(func() { total = total.Then(z.Deflate(step, out[total.Written:], stepFlush)) })
-			if total.Finished || total.Written == len(out) || total.Read == len(in) {
-				return packProgress(total), nil
-			}
-			if err := c.t.Poll(); err != nil {
-				return 0, err
-			}
-		}
+		p, err := c.deflateInSteps(z, in, out, flush)
+		return packProgress(p, false), err
 	}
+}
+
+// changeParams takes the place of a call of deflate. As zlib's deflateParams does, it compresses only to end a block.
+func (c *call) changeParams(z *zstream.Deflater, in, out []byte, params zstream.Params) (vmiface.Value, error) {
+	if !z.EndsBlock(params) {
+		z.SetParams(params)
+		return 0, nil
+	}
+	p, err := c.deflateInSteps(z, in, out, zstream.NoFlush)
+	if err != nil || p.Read < len(in) {
+		return packProgress(p, true), err
+	}
+	z.SetParams(params)
+	return packProgress(p.Then(z.Deflate(nil, out[p.Written:], zstream.NoFlush)), false), nil
+}
+
+func (c *call) deflateInSteps(z *zstream.Deflater, in, out []byte, flush zstream.Flush) (total zstream.Progress, err error) {
+	for err == nil {
+		offered, stepFlush := stepFrom(in, total.Read), flush
+		if total.Read+len(offered) < len(in) {
+			stepFlush = zstream.NoFlush
+		}
+		c.t.Blocking(func() { total = total.Then(z.Deflate(offered, out[total.Written:], stepFlush)) })
+		if total.Finished || total.Written == len(out) || total.Read == len(in) {
+			break
+		}
+		err = c.t.Poll()
+	}
+	return total, err
 }
