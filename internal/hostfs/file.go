@@ -8,9 +8,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// pipeAtom is how much a pipe that poll calls writable takes without blocking.
-const pipeAtom = 4096
-
 // A file is an open file of one of four sorts: the host's, a mounted one, an embedder's reader or an embedder's writer.
 type file struct {
 	*shared
@@ -66,87 +63,6 @@ func (f *file) release() error {
 	return nil
 }
 
-// ready reports whether a call on a host's file would return at once.
-func (f *file) ready(events int16) bool {
-	if !f.slow {
-		return true
-	}
-	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(f.host), Events: events}}, 0)
-	return n > 0
-}
-
-// read and write fail with EAGAIN where they would have to wait. Zero bytes read is the end of the file.
-func (f *file) read(p []byte) (int, error) {
-	switch {
-	case f.reader != nil:
-		return f.reader.read(p)
-	case f.mounted != nil:
-		return f.mounted.read(p)
-	case !f.onHost:
-		return 0, unix.EBADF
-	case !f.ready(unix.POLLIN):
-		return 0, unix.EAGAIN
-	}
-	return unix.Read(f.host, p)
-}
-
-func (f *file) write(p []byte) (int, error) {
-	switch {
-	case f.writer != nil:
-		return f.writer.Write(p)
-	case !f.onHost:
-		return 0, unix.EBADF
-	case !f.ready(unix.POLLOUT):
-		return 0, unix.EAGAIN
-	case f.slow && !f.ours:
-		// The embedder's descriptor blocks, and its mode is not ours to change.
-		p = p[:min(len(p), pipeAtom)]
-	}
-	return unix.Write(f.host, p)
-}
-
-// Read reads at least one byte, or none at the end of the file.
-func (s *System) Read(t Thread, fd FD, p []byte) (int, error) {
-	return s.transfer(t, fd, unix.POLLIN, (*file).read, p)
-}
-
-// Write writes at least one byte.
-func (s *System) Write(t Thread, fd FD, p []byte) (int, error) {
-	return s.transfer(t, fd, unix.POLLOUT, (*file).write, p)
-}
-
-// WriteAll writes all of p.
-func (s *System) WriteAll(t Thread, fd FD, p []byte) error {
-	for len(p) > 0 {
-		n, err := s.Write(t, fd, p)
-		if err != nil && err != unix.EINTR {
-			return err
-		}
-		p = p[n:]
-	}
-	return nil
-}
-
-func (s *System) transfer(t Thread, fd FD, events int16, move func(*file, []byte) (int, error), p []byte) (n int, err error) {
-	for len(p) > 0 {
-		var f *file
-		if f, err = s.acquire(fd); err != nil {
-			return 0, err
-		}
-		t.Blocking(func() {
-			defer f.release()
-			err = restart(func() (err error) { n, err = move(f, p); return err })
-		})
-		if err != unix.EAGAIN || f.nonblocking.Load() {
-			return max(n, 0), err
-		}
-		if err = s.await(t, events, fd); err != nil {
-			return 0, err
-		}
-	}
-	return 0, nil
-}
-
 // SetBlocking says whether Read and Write wait, or fail with EAGAIN.
 func (s *System) SetBlocking(fd FD, blocking bool) error {
 	f, err := s.acquire(fd)
@@ -181,6 +97,20 @@ func (s *System) ReadAt(fd FD, p []byte, offset int64) (n int, err error) {
 		err = unix.ESPIPE
 	}
 	f.release()
+	return n, err
+}
+
+// WriteAt is pwrite.
+func (s *System) WriteAt(fd FD, p []byte, offset int64) (n int, err error) {
+	f, err := s.acquire(fd)
+	if err != nil {
+		return 0, err
+	}
+	defer f.release()
+	if !f.onHost {
+		return 0, unix.ESPIPE
+	}
+	err = restart(func() (err error) { n, err = unix.Pwrite(f.host, p, offset); return err })
 	return n, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/vmiface"
 	"golang.org/x/sys/unix"
 )
 
@@ -50,7 +51,9 @@ type System struct {
 	files    map[FD]*file
 	next     FD
 	mappings map[mem.Addr][]byte
-	waits    map[Thread]*wait
+	// By the address of a thread.
+	waits       map[vmiface.Addr]*wait
+	interrupted map[vmiface.Addr]bool
 }
 
 // New returns a System with only the standard streams open.
@@ -58,7 +61,7 @@ func New(config Config) *System {
 	s := &System{
 		all: config.All, mounts: config.Mounts, next: Stderr + 1,
 		readable: map[string]bool{"/dev/null": true, "/dev/random": true, "/dev/urandom": true},
-		mappings: map[mem.Addr][]byte{}, waits: map[Thread]*wait{},
+		mappings: map[mem.Addr][]byte{}, waits: map[vmiface.Addr]*wait{}, interrupted: map[vmiface.Addr]bool{},
 	}
 	for _, name := range config.Readable {
 		if name, err := absolute(name); err == nil {
@@ -178,7 +181,7 @@ func (s *System) Control(fd FD, access Access, do func(host int) error) error {
 	return restart(func() error { return do(f.host) })
 }
 
-// restart repeats a system call that one of the Go runtime's signals has cut short.
+// restart repeats a call that Interrupt or one of the Go runtime's signals has cut short.
 func restart(call func() error) error {
 	for {
 		if err := call(); err != unix.EINTR {

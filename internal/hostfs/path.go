@@ -127,7 +127,7 @@ func (s *System) At(p Path, access Access, do func(dir int, name string) error) 
 // Open is openat.
 func (s *System) Open(t Thread, p Path, flags int, mode uint32) (fd FD, err error) {
 	access := Access(flags&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC) != unix.O_RDONLY)
-	err = s.Retry(t, func() error {
+	attempt := func() error {
 		return s.locate(p, access, func(at place) error {
 			f, err := at.open(flags, mode)
 			if err == nil {
@@ -135,7 +135,8 @@ func (s *System) Open(t Thread, p Path, flags int, mode uint32) (fd FD, err erro
 			}
 			return err
 		})
-	})
+	}
+	err = restart(func() error { return s.Retry(t, attempt) })
 	return fd, err
 }
 

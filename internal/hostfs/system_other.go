@@ -22,3 +22,6 @@ func pipe() (ends [2]int, err error) {
 	unix.CloseOnExec(ends[1])
 	return ends, errors.Join(unix.SetNonblock(ends[0], true), unix.SetNonblock(ends[1], true))
 }
+
+// writev writes short, because package unix lacks the call on FreeBSD.
+func writev(host int, pieces [][]byte) (int, error) { return unix.Write(host, pieces[0]) }

@@ -5,12 +5,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jitvm/jitvm/vmiface"
 	"golang.org/x/sys/unix"
 )
 
 // A Thread is the caller of a method that may wait, as vmiface.Thread is.
 type Thread interface {
+	Address() vmiface.Addr
 	Blocking(func())
+	Poll() error
 	Sleep(timeout time.Duration, done func() bool) error
 	Wake()
 }
@@ -23,25 +26,34 @@ const (
 
 // A wait is a thread's, for any of some descriptors.
 type wait struct {
-	fds               []FD
-	over, interrupted atomic.Bool
+	thread Thread
+	fds    []FD
+	over   atomic.Bool
 }
 
-// Interrupt makes the call in which a thread is waiting, if any, fail with EINTR.
-func (s *System) Interrupt(is func(Thread) bool) {
+func (w *wait) end() {
+	w.over.Store(true)
+	w.thread.Wake()
+}
+
+// Interrupt makes a thread's wait for a read, a write or a Retry fail with EINTR. If it is not waiting, its next wait
+// does: a long write is many waits, and the caller may not interrupt twice.
+func (s *System) Interrupt(thread vmiface.Addr) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for t, w := range s.waits {
-		if is(t) {
-			w.interrupted.Store(true)
-			w.end(t)
-		}
+	s.interrupted[thread] = true
+	if w := s.waits[thread]; w != nil {
+		w.end()
 	}
 }
 
-func (w *wait) end(t Thread) {
-	w.over.Store(true)
-	t.Wake()
+// TakeInterrupt reports whether a thread has been interrupted, and forgets it.
+func (s *System) TakeInterrupt(t Thread) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	interrupted := s.interrupted[t.Address()]
+	delete(s.interrupted, t.Address())
+	return interrupted
 }
 
 func (s *System) wake(fd FD) {
@@ -51,31 +63,34 @@ func (s *System) wake(fd FD) {
 }
 
 func (s *System) wakeLocked(fd FD) {
-	for t, w := range s.waits {
+	for _, w := range s.waits {
 		if slices.Contains(w.fds, fd) {
-			w.end(t)
+			w.end()
 		}
 	}
 }
 
 // waiting runs sleep while the thread is listed as waiting for the descriptors.
 func (s *System) waiting(t Thread, fds []FD, sleep func(*wait) error) error {
-	w := &wait{fds: fds}
+	w := &wait{thread: t, fds: fds}
 	s.mu.Lock()
-	s.waits[t] = w
+	s.waits[t.Address()] = w
+	w.over.Store(s.interrupted[t.Address()])
 	s.mu.Unlock()
 	err := sleep(w)
 	s.mu.Lock()
-	delete(s.waits, t)
+	delete(s.waits, t.Address())
 	s.mu.Unlock()
-	if err == nil && w.interrupted.Load() {
+	if s.TakeInterrupt(t) && err == nil {
 		return unix.EINTR
 	}
 	return err
 }
 
 // AwaitInput waits until one of the descriptors may have input.
-func (s *System) AwaitInput(t Thread, fds ...FD) error { return s.await(t, unix.POLLIN, fds...) }
+func (s *System) AwaitInput(t Thread, fds ...FD) error {
+	return restart(func() error { return s.await(t, unix.POLLIN, fds...) })
+}
 
 func (s *System) await(t Thread, events int16, fds ...FD) error {
 	return s.waiting(t, fds, func(w *wait) error {
@@ -111,7 +126,7 @@ func (w *wait) poll(t Thread, polled []unix.PollFd) error {
 	returned := make(chan error)
 	go func() {
 		err := restart(func() error { _, err := unix.Poll(polled, -1); return err })
-		w.end(t)
+		w.end()
 		returned <- err
 	}()
 	cancelled := t.Sleep(forever, w.over.Load)

@@ -46,7 +46,7 @@ var channelNatives = table{
 	},
 	"pwrite": func(c *call) (vmiface.Value, error) {
 		fd, p, offset, n := c.fileDescriptor(), c.memory(), c.long(), 0
-		err := c.control(fd, hostfs.Inspect, func(host int) (err error) { n, err = unix.Pwrite(host, p, offset); return err })
+		err := c.blocking(func() (err error) { n, err = c.files.WriteAt(fd, p, offset); return err })
 		return intResult(status(n, err))
 	},
 	"seek": func(c *call) (vmiface.Value, error) {
@@ -136,7 +136,7 @@ func scatter(c *call) (vmiface.Value, error) {
 func gather(c *call) (vmiface.Value, error) {
 	fd := c.fileDescriptor()
 	pieces, _ := c.pieces()
-	return longResult(status(c.files.Write(c.t, fd, slices.Concat(pieces...))))
+	return longResult(status(c.files.Write(c.t, fd, pieces...)))
 }
 
 // setDirect turns the page cache off for a file, and returns the size to which transfers must then be aligned.
@@ -285,10 +285,13 @@ var pipeNatives = table{
 var signalNatives = table{
 	"init":                  nothing,
 	"supportPendingSignals": nothing,
-	"current":               func(c *call) (vmiface.Value, error) { return longValue(c.t.Address()), nil },
+	// A channel calls this as it begins an operation, so an earlier signal was meant for another.
+	"current": func(c *call) (vmiface.Value, error) {
+		c.files.TakeInterrupt(c.t)
+		return longValue(c.t.Address()), nil
+	},
 	"signal": func(c *call) (vmiface.Value, error) {
-		target := vmiface.Addr(c.long())
-		c.files.Interrupt(func(t hostfs.Thread) bool { return t.(*vmiface.Thread).Address() == target })
+		c.files.Interrupt(vmiface.Addr(c.long()))
 		return 0, nil
 	},
 }
