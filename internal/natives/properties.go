@@ -111,16 +111,30 @@ func (l *Library) locale(category string) (language, country string) {
 	return language, country
 }
 
-// account returns the user's name and home directory, if the environment is granted. Package os/user would link to C.
+// account returns the user's name and home directory, if the environment or the files are granted.
 func (l *Library) account() (name, home string) {
-	if len(l.config.Env) == 0 {
+	if len(l.config.Env) == 0 && !l.config.AllFiles {
 		return "", ""
 	}
-	accounts, _ := os.ReadFile("/etc/passwd") // the environment serves where the file does not
-	for line := range strings.Lines(string(accounts)) {
-		if fields := strings.Split(line, ":"); len(fields) == 7 && fields[2] == strconv.Itoa(os.Getuid()) {
+	accounts, _ := os.ReadFile("/etc/passwd") // the variables serve where the file does not
+	name, home = findAccount(string(accounts), os.Getuid())
+	return cmp.Or(name, l.accountVariable("USER")), cmp.Or(home, l.accountVariable("HOME"))
+}
+
+// findAccount reads the text of /etc/passwd, because package os/user would link to C.
+func findAccount(accounts string, uid int) (name, home string) {
+	for line := range strings.Lines(accounts) {
+		if fields := strings.Split(line, ":"); len(fields) == 7 && fields[2] == strconv.Itoa(uid) {
 			return fields[0], fields[5]
 		}
 	}
-	return l.getenv("USER"), l.getenv("HOME")
+	return "", ""
+}
+
+// accountVariable falls back on the process's own variable where the files are granted, as /proc/self/environ then is.
+func (l *Library) accountVariable(name string) string {
+	if l.config.AllFiles {
+		return cmp.Or(l.getenv(name), os.Getenv(name))
+	}
+	return l.getenv(name)
 }

@@ -1,4 +1,5 @@
 import java.io.*;
+import java.nio.ByteBuffer;
 import java.nio.channels.*;
 import java.nio.file.*;
 import java.util.*;
@@ -64,6 +65,16 @@ public class Probe {
     public static String flood(String unused) {
         while (true) System.out.write(new byte[100_000], 0, 100_000);
     }
+
+    /** Writes a megabyte in one call, in one piece and then in three, to a file or else to standard output. */
+    public static String pour(String name) throws IOException {
+        try (var out = name.isEmpty() ? new FileOutputStream(FileDescriptor.out) : new FileOutputStream(name)) {
+            ByteBuffer[] pieces = {ByteBuffer.allocate(1), ByteBuffer.allocate(0), ByteBuffer.allocateDirect(999_999)};
+            return out.getChannel().write(ByteBuffer.allocate(1_000_000)) + " " + out.getChannel().write(pieces);
+        }
+    }
+
+    public static String property(String name) { return System.getProperty(name); }
 
     public static String lock(String name) throws IOException {
         FileChannel channel = new RandomAccessFile(name, "rw").getChannel();

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/user"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -75,6 +76,9 @@ func TestOnJDK(t *testing.T) {
 	t.Run("hoarding", newest.testHoarding)
 	t.Run("ecj", rig{homes[0], suite.Jar}.testCompiler)
 	t.Run("zones", newest.testZones)
+	t.Run("pouring", newest.testPouring)
+	t.Run("account", newest.testAccount)
+	t.Run("old kernel", newest.testOldKernel)
 	for _, home := range homes {
 		r := rig{home, suite.Jar}
 		t.Run(fmt.Sprintf("%d/grants", home.Release), r.testGrants)
@@ -162,18 +166,59 @@ func (r rig) testZones(t *testing.T) {
 	}
 }
 
+func (r rig) testAccount(t *testing.T) {
+	t.Parallel()
+	account, err := user.Current()
+	require.NoError(t, err)
+	v := r.start(t, vm.WithFiles())
+	expect(t, v, "property", "user.name", account.Username)
+	expect(t, v, "property", "user.home", account.HomeDir)
+	v = r.start(t)
+	expect(t, v, "property", "user.name", "?")
+	expect(t, v, "property", "user.home", "?")
+}
+
+// blockingPipe returns descriptors that block, unlike os.Pipe's, as those that a shell gives a process do.
+func blockingPipe(t *testing.T) (r, w *os.File) {
+	var ends [2]int
+	require.NoError(t, unix.Pipe2(ends[:], unix.O_CLOEXEC))
+	r, w = os.NewFile(uintptr(ends[0]), "reader"), os.NewFile(uintptr(ends[1]), "writer")
+	t.Cleanup(func() {
+		r.Close()
+		w.Close()
+	})
+	return r, w
+}
+
+func (r rig) testPouring(t *testing.T) {
+	t.Parallel()
+	name := filepath.Join(t.TempDir(), "fifo")
+	require.NoError(t, unix.Mkfifo(name, 0o600))
+	fifo, err := os.OpenFile(name, os.O_RDWR, 0)
+	require.NoError(t, err)
+	defer fifo.Close()
+	output, stdout := blockingPipe(t)
+	v := r.start(t, vm.WithFiles(), vm.WithStdout(stdout))
+	for name, from := range map[string]io.Reader{name: fifo, "": output} {
+		read := make(chan error, 1)
+		go func() {
+			_, err := io.CopyN(io.Discard, from, 2_000_000)
+			read <- err
+		}()
+		got, err := probe(t.Context(), v, "pour", name)
+		require.NoError(t, err)
+		require.Equal(t, "1000000 1000000", got)
+		assert.NoError(t, <-read)
+	}
+}
+
 func (r rig) testWaiting(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	require.NoError(t, unix.Mkfifo(dir+"/fifo", 0o600))
 	silent, unused := io.Pipe()
 	defer unused.Close()
-	// Unlike os.Pipe's, these descriptors block, as those that a shell gives a process do.
-	var ends [2]int
-	require.NoError(t, unix.Pipe2(ends[:], unix.O_CLOEXEC))
-	unread, full := os.NewFile(uintptr(ends[0]), "unread"), os.NewFile(uintptr(ends[1]), "full")
-	defer unread.Close()
-	defer full.Close()
+	unread, full := blockingPipe(t)
 
 	holder := r.start(t, vm.WithFiles(), vm.WithStdin(unread))
 	expect(t, holder, "lock", dir+"/lock", "true")
@@ -181,7 +226,7 @@ func (r rig) testWaiting(t *testing.T) {
 	for _, c := range []struct {
 		v                *vm.VM
 		method, argument string
-	}{{holder, "input", ""}, {v, "input", ""}, {v, "read", dir + "/fifo"}, {v, "lock", dir + "/lock"}, {v, "flood", ""}} {
+	}{{holder, "input", ""}, {v, "input", ""}, {v, "read", dir + "/fifo"}, {v, "lock", dir + "/lock"}, {v, "flood", ""}, {v, "pour", ""}} {
 		ctx, cancel := context.WithCancel(t.Context())
 		ended := make(chan error)
 		go func() {

@@ -240,9 +240,7 @@ func (c *call) setTimes(p hostfs.Path, times []unix.Timespec, flags int) (vmifac
 }
 
 func (c *call) setTimesOf(fd hostfs.FD, times []unix.Timespec) (vmiface.Value, error) {
-	return 0, c.control(fd, hostfs.Modify, func(host int) error {
-		return unix.UtimesNanoAt(host, "", times, unix.AT_EMPTY_PATH)
-	})
+	return 0, c.control(fd, hostfs.Modify, func(host int) error { return futimens(host, times) })
 }
 
 func (c *call) stat(p hostfs.Path, flags int) (stat unix.Stat_t, err error) {
