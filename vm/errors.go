@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -102,7 +103,8 @@ func (d *describer) describe(throwable vmiface.Ref) *Exception {
 		return nil
 	}
 	d.seen[throwable] = true
-	e := &Exception{Class: loader.Name(d.vm.rt.ClassOf(throwable)), Message: d.text(throwable, "getMessage")}
+	e := &Exception{Class: loader.Name(d.vm.rt.ClassOf(throwable))}
+	e.Message = cmp.Or(d.vm.classes.SpareMessage(throwable), d.text(throwable, "getMessage"))
 	e.Object = d.vm.newObject(d.t, throwable)
 	e.origin, _ = d.vm.attached.get(throwable).(error)
 	if trace := d.ask(throwable, "getStackTrace", "()[Ljava/lang/StackTraceElement;"); trace != vmiface.Null {

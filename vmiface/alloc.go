@@ -12,10 +12,14 @@ import (
 const MaxArrayLength = math.MaxInt32 - 2
 
 // New allocates a zeroed instance and saves the reference. It does not initialise the class.
-func (t *Thread) New(c *Class) (Ref, error) { return t.saved(t.Allocate(c)) }
+func (t *Thread) New(c *Class) (Ref, error) {
+	t.provoke()
+	return t.saved(t.Allocate(c))
+}
 
 // NewArray allocates a zeroed array and saves the reference.
 func (t *Thread) NewArray(c *Class, length int) (Ref, error) {
+	t.provoke()
 	return t.saved(t.AllocateArray(c, length))
 }
 
@@ -46,6 +50,7 @@ func (t *Thread) AllocateMultiArray(c *Class, lengths []int) (Ref, error) {
 	}
 	defer t.Release(t.Mark())
 	outer, err := t.NewArray(c, lengths[0])
+	t.provoke()
 	for i := 0; err == nil && i < lengths[0]; i++ {
 		var inner Ref
 		if inner, err = t.AllocateMultiArray(c.Element(), lengths[1:]); err == nil {
@@ -65,6 +70,7 @@ func (t *Thread) clone(r Ref) (Ref, error) {
 	if err := t.Save(r); err != nil {
 		return Null, err
 	}
+	t.provoke()
 	c := t.rt.ClassOf(r)
 	size, length := c.InstanceSize(), 0
 	if c.IsArray() {

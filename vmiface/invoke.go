@@ -35,6 +35,11 @@ func (t *Thread) Invoke(m *Method, args ...Value) (Value, error) {
 	case len(args) != m.argSlots:
 		return 0, fmt.Errorf("%v takes %d argument slots, not %d", m, m.argSlots, len(args))
 	}
+	if t.rt.config.StressCollector {
+		if err := t.provokeCall(m, args); err != nil {
+			return 0, err
+		}
+	}
 	// The copy keeps args off Go's heap.
 	words := t.argWords(len(args))
 	copy(words, args)
@@ -43,6 +48,7 @@ func (t *Thread) Invoke(m *Method, args ...Value) (Value, error) {
 	if err == nil && m.result == Reference {
 		err = t.Save(result.Ref())
 	}
+	t.provoke()
 	return result, err
 }
 

@@ -37,7 +37,8 @@ type Config struct {
 	MaxThreads int
 	// CodeBudget bounds the bytes of compiled code.
 	CodeBudget int
-	// StressCollector collects far more often than needed, and panics if Thread.VerifyHeap would fail.
+	// StressCollector collects far more often than needed, and panics if Thread.VerifyHeap would fail. It also
+	// collects at each place in the Host that calls Thread.New, NewArray, Clone or Invoke, to find references not saved.
 	StressCollector bool
 	// Cleared, if set, is told of each object whose soft, weak or phantom field the collector has cleared. The world
 	// is stopped, so it only takes note, with Runtime.HandleWhileStopped.
@@ -73,6 +74,7 @@ type Runtime struct {
 	monitors monitorTable
 	code     codeSpace
 	links    linkTable
+	sites    siteVisits
 	printing sync.Mutex
 	events   eventStream
 	foreign  atomic.Pointer[ForeignCall]

@@ -47,7 +47,7 @@ func (l *Loader) defineWithoutFile(t *vmiface.Thread, def vmiface.ClassDef) (*vm
 	if err == nil {
 		k.fillMirror(t)
 	}
-	return c, err
+	return c, t.RaiseIfMetadataFull(err)
 }
 
 // Primitive returns the primitive type of a kind, void included. Its Array is always defined.

@@ -193,6 +193,15 @@ func describeFault(f vmiface.Fault) (class, message string) {
 	return "java/lang/InternalError", f.Error()
 }
 
+// SpareMessage returns the message of the error that was set aside for a lack of metadata, whose own methods may be unable
+// to run then. It returns "" for any other exception.
+func (r *Registry) SpareMessage(exception vmiface.Ref) string {
+	if exception == r.spareOutOfMetadata {
+		return metaspace
+	}
+	return ""
+}
+
 func (r *Registry) detailMessage(exception vmiface.Ref) vmiface.Ref {
 	return r.message.Get(exception).Ref()
 }
