@@ -24,11 +24,20 @@ import (
 func TestReflectionAndMethodHandlesOnEachJDK(t *testing.T) {
 	homes := testprog.JDKs(t)
 	suite := testprog.Compile(t, homes[0], 17, "invoke")
-	t.Run("compiled/LateResolution", func(t *testing.T) {
-		t.Parallel()
-		program := suite.Programs[slices.IndexFunc(suite.Programs, func(p testprog.Program) bool { return p.Name == "LateResolution" })]
-		assert.Equal(t, program.Output, runOnJDK(t, homes[0], program.Name, nil, vm.WithClassPath(suite.Jar), vm.WithMode(vm.Compiled)))
-	})
+	for _, also := range []struct {
+		way, program string
+		option       vm.Option
+	}{
+		{"compiled", "LateResolution", vm.WithMode(vm.Compiled)},
+		{"stress", "Members", vm.WithStress(vm.StressGC)},
+		{"stress", "ReflectiveCalls", vm.WithStress(vm.StressGC)},
+	} {
+		t.Run(also.way+"/"+also.program, func(t *testing.T) {
+			t.Parallel()
+			program := suite.Programs[slices.IndexFunc(suite.Programs, func(p testprog.Program) bool { return p.Name == also.program })]
+			assert.Equal(t, program.Output, runOnJDK(t, homes[0], program.Name, nil, vm.WithClassPath(suite.Jar), also.option))
+		})
+	}
 	for _, home := range homes {
 		for _, program := range suite.Programs {
 			t.Run(fmt.Sprintf("%d/%s", home.Release, program.Name), func(t *testing.T) {
