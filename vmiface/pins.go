@@ -2,7 +2,6 @@ package vmiface
 
 import (
 	"runtime"
-
 )
 
 // Pins keep alive the objects that a compiler reads from the heap. A compiler is no thread, so collections go on around
