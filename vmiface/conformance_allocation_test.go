@@ -40,6 +40,9 @@ func allocationChecks() map[routine.ID]routineCheck {
 	}
 }
 
+// bufferTurns is the number of ways in which allocatesAsGo lays out its buffer.
+const bufferTurns = 9
+
 // allocatesAsGo holds machine code against Go on a buffer of three runs, of one cell, one cell and many. turn picks
 // which edge of a cell lies at the boundary.
 func (s *scene) allocatesAsGo(size, turn int, model, code func() Ref) {
@@ -47,11 +50,11 @@ func (s *scene) allocatesAsGo(size, turn int, model, code func() Ref) {
 	defer s.snapshot().restore()
 	offset, cell, _ := heap.BufferOffset(size)
 	starts := []int{0, 3 * cell, 6*cell + large}
-	origin := boundary().Add(-starts[turn%3] - turn/3%2*cell)
+	origin := boundary().Add(-starts[turn%3] - turn/3%3*cell)
 	var runs []mem.Addr
 	var places [][]byte
 	for i, start := range starts {
-		run, free := origin.Add(start), max(i, 1)*cell
+		run, free := origin.Add(start), []int{1, 1, 4}[i]*cell
 		runs, places = append(runs, run), append(places, soil(run, free))
 		clear(mem.Slice[byte](run, free))
 	}
@@ -60,9 +63,10 @@ func (s *scene) allocatesAsGo(size, turn int, model, code func() Ref) {
 	buffer := mem.At[view.Buffer](mem.Addr(s.t.Address()).Add(offset))
 	buffer.Cursor, buffer.Limit, buffer.Next = runs[0], runs[0].Add(cell), runs[1]
 
-	for _, want := range append(runs, runs[2].Add(cell)) {
-		s.agrees(func() { s.EqualValues(want, model()) }, func() {
-			s.False(s.reachesGo(func() { s.EqualValues(want, code()) }), "an object of %d bytes needed Go", size)
+	for buffer.Cursor < runs[2].Add(2*cell) {
+		var want Ref
+		s.agrees(func() { want = model() }, func() {
+			s.False(s.reachesGo(func() { s.Equal(want, code()) }), "an object of %d bytes needed Go", size)
 		}, places...)
 	}
 }
@@ -89,7 +93,7 @@ func (s *scene) checkInstances(allocate func(*Class) Ref) {
 	for _, size := range []int{8, 16, 24, 136, layout.MaxBufferedSize} {
 		c := s.classOfSize(size)
 		s.isFresh(allocate(c), c, 0)
-		for turn := range 6 {
+		for turn := range bufferTurns {
 			s.allocatesAsGo(size, turn, func() Ref { return must(s.t.Allocate(c)) }, func() Ref { return allocate(c) })
 		}
 	}
@@ -194,15 +198,23 @@ func checkMultiArray(s *scene, id routine.ID) {
 	check(matrix, 1, large)
 	check(matrix, 2*layout.ArrayCardedLength, 1)
 	for _, c := range []*Class{matrix, deep} {
-		for _, lengths := range [][]int{{0, 0}, {0, 256}, {3, 0}, {3, 5}, {5, 3}, {16, 16}, {1, 250}} {
+		for _, lengths := range [][]int{{0, 0}, {0, 256}, {3, 0}, {3, 5}, {5, 3}, {16, 16}, {1, 254}, {254, 1}} {
 			s.t.Collect()
 			check(c, lengths...)
 			s.False(s.reachesGo(func() { check(c, lengths...) }), "%v", lengths)
 		}
 	}
-	for _, lengths := range [][]int{{16, 17}, {0, 257}} {
-		check(matrix, lengths...)
-		s.True(s.reachesGo(func() { check(matrix, lengths...) }), "%v", lengths)
+	for _, lengths := range [][]int{{16, 17}, {0, 257}, {255, 1}, {1, 255}} {
+		check(deep, lengths...)
+		s.True(s.reachesGo(func() { check(deep, lengths...) }), "%v", lengths)
+	}
+	// The rows are as large as the array that holds them, so that all come from one buffer.
+	byteMatrix := s.arrayOf(s.arrays[Byte])
+	for _, lengths := range [][]int{{0, 0}, {1, 1}, {2, 16}} {
+		for turn := range bufferTurns {
+			s.allocatesAsGo(byteMatrix.ArraySize(lengths[0]), turn, func() Ref { return must(s.t.AllocateMultiArray(byteMatrix, lengths)) },
+				func() Ref { return must(allocate(byteMatrix, lengths...)).Ref() })
+		}
 	}
 	// Buffers run out at any row, and runs end between survivors.
 	for i := range 400 {
@@ -222,7 +234,8 @@ func checkMultiArray(s *scene, id routine.ID) {
 	}
 	s.EqualError(errorOf(allocate(matrix)), "cannot allocate 0 dimensions of short[][]")
 	s.EqualError(errorOf(allocate(matrix, 1, 1, 1)), "cannot allocate 3 dimensions of short[][]")
-	for _, c := range []*Class{s.arrays[Short], s.arrays[Reference]} {
+	for _, c := range []*Class{s.arrays[Short], s.arrays[Reference], s.arrayOf(s.rt.ClassOf(s.circle.Mirror()))} {
+		check(deep, 1, 0) // so that no empty buffer is the reason
 		s.ErrorContains(errorOf(allocate(c, 1, 1)), "cannot allocate 2 dimensions")
 	}
 	s.t.Cancel(context.Canceled)
@@ -240,12 +253,17 @@ func checkClone(s *scene, id routine.ID) {
 		return clone
 	}
 	var originals []Ref
-	for size := layout.ObjectHeaderSize; size <= layout.MaxBufferedSize; size += layout.WordSize * (1 + size/300) {
+	sizes := []int{layout.MaxBufferedSize, layout.MaxBufferedSize + layout.WordSize}
+	for size := layout.ObjectHeaderSize; size < layout.MaxBufferedSize; size += layout.WordSize * (1 + size/300) {
+		sizes = append(sizes, size)
+	}
+	for _, size := range sizes {
 		instance := s.new(s.classOfSize(size))
 		for offset := layout.ObjectHeaderSize; offset < size; offset += layout.WordSize {
 			*At[uint64](instance, offset) = random.Uint64()
 		}
-		originals = append(originals, instance, s.randomArray(Byte, max(size-layout.ArrayElements-1, 0), random))
+		longest := max(size-layout.ArrayElements, 0)
+		originals = append(originals, instance, s.randomArray(Byte, longest, random), s.randomArray(Byte, max(longest-7, 0), random))
 	}
 	originals = append(originals, s.randomArray(Reference, 3, random), s.randomArray(Short, 1<<16+1, random))
 	for turn, original := range originals {
@@ -264,7 +282,11 @@ func checkClone(s *scene, id routine.ID) {
 		}
 	}
 	s.NoError(s.t.VerifyHeap())
-	sameContent(originals[2], s.call(m, s.atBoundary(originals[2]).Value()).Ref())
+	sameContent(originals[0], s.call(m, s.atBoundary(originals[0]).Value()).Ref())
+
+	// The size of this array is small in 32 bits. With no room to save it, Go gives up before it collects.
+	must(s.t.AllocateArray(s.arrays[Long], 1))
+	s.needsSavedRef(func() error { return errorOf(s.invoke(m, s.giantArray(Long).Value())) })
 
 	// Only the routine keeps this array alive, so there is no room for the copy.
 	half := must(s.t.AllocateArray(s.arrays[Byte], int(s.rt.Stats().MaxHeap/2)))

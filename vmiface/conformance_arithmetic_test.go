@@ -45,6 +45,10 @@ func canonical[T number](n T) Value {
 	if math.IsNaN(float64(n)) {
 		return DoubleValue(math.NaN())
 	}
+	return valueOf(n)
+}
+
+func valueOf[T number](n T) Value {
 	switch n := any(n).(type) {
 	case int32:
 		return IntValue(n)
@@ -103,6 +107,20 @@ func remainder[T int32 | int64](x, y T) T { return x % y }
 
 func modulo[T float32 | float64](x, y T) T { return T(math.Mod(float64(x), float64(y))) }
 
+// checkModulo also looks at the bits of each NaN, which are those that the processor gives, as in the interpreter.
+func checkModulo[T float32 | float64](s *scene, id routine.ID) {
+	binary(modulo[T])(s, id)
+	m := s.caller(id)
+	all := samples(m.Result(), rand.New(rand.NewPCG(1, 1)))
+	for _, x := range all {
+		for _, y := range all {
+			if a, b := numberIn[T](x), numberIn[T](y); isNaN(modulo(a, b)) == 1 {
+				s.Equal(valueOf(a/b*0), s.stays(m, x, y), "%v %% %v", a, b)
+			}
+		}
+	}
+}
+
 func isNaN[T number](x T) int32 { return BoolValue(math.IsNaN(float64(x))).Int() }
 
 func compare[T number](unordered int32) func(x, y T) int32 {
@@ -138,7 +156,7 @@ func arithmeticChecks() map[routine.ID]routineCheck {
 		routine.SubFloat: binary(subtract[float32]), routine.SubDouble: binary(subtract[float64]),
 		routine.MulFloat: binary(multiply[float32]), routine.MulDouble: binary(multiply[float64]),
 		routine.DivFloat: binary(divide[float32]), routine.DivDouble: binary(divide[float64]),
-		routine.ModFloat: binary(modulo[float32]), routine.ModDouble: binary(modulo[float64]),
+		routine.ModFloat: checkModulo[float32], routine.ModDouble: checkModulo[float64],
 		routine.NegFloat: unary(negate[float32]), routine.NegDouble: unary(negate[float64]),
 		routine.IsNanFloat: unary(isNaN[float32]), routine.IsNanDouble: unary(isNaN[float64]),
 		routine.CmpFloatModeL: binary(compare[float32](-1)), routine.CmpDoubleModeL: binary(compare[float64](-1)),

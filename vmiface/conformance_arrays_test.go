@@ -34,7 +34,9 @@ func arrayChecks() map[routine.ID]routineCheck {
 			setter(Reference, Value.Ref)(s, id)
 			m := s.caller(id)
 			s.checkStores(func(array, value Value) (*Method, []Value) { return m, []Value{array, 0, value} })
-			s.checkElementBarrier(func(array Ref, i int, value Ref) { s.call(m, array.Value(), Value(i), value.Value()) })
+			s.checkElementBarrier(func(array Ref, i int, value Ref) {
+				s.callsIfMarked(array, func() { s.call(m, array.Value(), Value(i), value.Value()) })
+			})
 		},
 
 		routine.WriteBarrier: checkWriteBarrier,

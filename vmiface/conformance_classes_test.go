@@ -19,6 +19,7 @@ func classChecks() map[routine.ID]routineCheck {
 
 func checkInitialization(s *scene, id routine.ID) {
 	m := s.caller(id)
+	mem.At[view.Class](mem.Addr(s.circle.Address())).Initializer = s.state().Self + window // which is not this thread
 	s.call(m, Value(s.circle.Address()))
 	s.stays(m, Value(s.circle.Address()))
 	s.Equal(1, s.initialized)
@@ -44,7 +45,8 @@ func checkInitialization(s *scene, id routine.ID) {
 	s.Equal(mark, s.t.Mark())
 	s.points(failing, layout.ClassInitializer, Null)
 
-	checkWaitingForInitialization(s, m)
+	checkWaitingForInitialization(s, m, nil)
+	checkWaitingForInitialization(s, m, errNoSuchClass)
 	checkCancelledInitialization(s, m)
 }
 
@@ -55,8 +57,8 @@ func (s *scene) asleep(t *Thread) {
 	}
 }
 
-// checkWaitingForInitialization has two threads wait for the initialiser, and cancels one of them.
-func checkWaitingForInitialization(s *scene, m *Method) {
+// checkWaitingForInitialization has two threads wait for an initialiser that ends with outcome, and cancels one of them.
+func checkWaitingForInitialization(s *scene, m *Method, outcome error) {
 	wait := func(c *Class) (waiter *Thread, join func() error) {
 		started := make(chan *Thread, 1)
 		join = s.spawn(context.Background(), func(t *Thread) error {
@@ -78,10 +80,15 @@ func checkWaitingForInitialization(s *scene, m *Method) {
 		waiter.Cancel(context.Canceled)
 		s.ErrorIs(impatient(), context.Canceled)
 		s.stays(m, Value(c.Address()))
-		return nil
+		return outcome
 	}})
-	s.call(m, Value(slow.Address()))
-	s.NoError(patient())
+	s.ErrorIs(errorOf(s.invoke(m, Value(slow.Address()))), outcome)
+	if err := patient(); outcome == nil {
+		s.NoError(err)
+	} else {
+		s.Same(ErrThrown, err)
+		s.Equal(Fault{Kind: FailedClass, To: slow}, s.fault)
+	}
 }
 
 // checkCancelledInitialization makes sure that a cancellation, and no other error, lets the initialiser start again.

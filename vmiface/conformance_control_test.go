@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/mem"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
 	. "github.com/jitvm/jitvm/vmiface"
@@ -65,6 +66,10 @@ func checkDebugBreak(s *scene, id routine.ID) {
 func checkSyncPoint(s *scene, id routine.ID) {
 	m := s.preserving(id)
 	s.call(m, 0, 0)
+	s.state().Interrupted.PC = mem.Addr(m.CodeAddress()) // as the profiler's signal leaves it
+	s.state().Reschedule.Store(-1)
+	s.call(m, 0, 0)
+	s.Zero(s.state().Interrupted.PC)
 
 	object, survives := s.watched()
 	flags := s.newArray(Long, 1)
@@ -120,6 +125,8 @@ func (s *scene) whileDetached(m *Method, object Ref, site *CallSite, work func()
 		e.BranchMem(asm.U64, asm.Eq, flag, asm.Imm(1), spin)
 		keepingRegisters(e, func() { e.CallRoutine(routine.SchedulerAttach, site) })
 		e.BranchMem(asm.U32, asm.Ne, thread(layout.ThreadState), asm.Imm(layout.ThreadStateRunning), halting(e))
+		e.CallRoutine(routine.SyncPointFull, site)
+		e.BranchMem(asm.U32, asm.Ne, thread(layout.ThreadState), asm.Imm(layout.ThreadStateRunning), halting(e))
 		s.callGo(e, site, func(t *Thread) error { t.Collect(); return nil })
 	})
 	join := s.spawn(s.tb.Context(), func(t *Thread) error { return errorOf(t.Invoke(m, object.Value(), flags.Value())) })
@@ -166,6 +173,28 @@ func checkCallFromCompiled(s *scene, id routine.ID) {
 	s.EqualValues(uint64(dirt), s.call(m, Value(echo.Address()), dirt))
 	abstract := s.round.Methods()[0]
 	s.raises(Fault{Kind: AbstractMethod, Method: abstract}, m, Value(abstract.Address()), 0)
+	inRig(s.tb, Config{StackSize: 16 << 20}, checkNestingOfGo)
+}
+
+// checkNestingOfGo makes sure that each call and each deoptimization counts towards the bound that protects Go's stack.
+func checkNestingOfGo(r *rig) {
+	const bound = 100_000
+	var depth int
+	var recurse *Method
+	recurse = r.interpreted(nil, Void, func(t *Thread, _ *Frame) (Value, error) {
+		depth++
+		return t.Call(recurse, nil)
+	})
+	idle := r.interpreted(nil, Void, func(*Thread, *Frame) (Value, error) { return 0, nil })
+	r.making = func(t *Thread, _ Fault) error { return errorOf(t.Invoke(idle)) } // which may pass the bound
+	r.resume = func(t *Thread, _ *Frame, _ Resumption) (Value, error) { return t.Invoke(recurse) }
+	r.raises(Fault{Kind: StackOverflow}, r.compiled(nil, Void, func(e *Emitter) {
+		e.CallRoutine(routine.Deoptimize, &CallSite{Site: Site{State: &FrameState{Position: Position{idle, 0}}}})
+	}))
+	r.Equal(bound-1, depth)
+	depth = 0
+	r.raises(Fault{Kind: StackOverflow}, r.compiled(nil, Void, func(e *Emitter) { e.CallMethod(recurse, nil) }))
+	r.Equal(bound, depth)
 }
 
 // checkCallUnlinked passes more arguments of both sorts than there are registers.

@@ -98,6 +98,15 @@ func (c copier) checkLongArrays() {
 		c.copies(long, large-limit, short, 1, limit)
 		c.refuses(long, 0, short, 0, limit+1)
 		c.refuses(long, 0, long, 0, 1<<16)
+		if k != Byte {
+			giant := c.giantArray(k)
+			last := giant.Length() - 1
+			c.True(c.try(short, 5, giant, last, 1))
+			c.Equal(short.Load(k, k.ElementOffset(5)), giant.Load(k, k.ElementOffset(last)))
+			c.True(c.try(giant, last, short, 0, 1))
+			c.Equal(short.Load(k, k.ElementOffset(5)), short.Load(k, k.ElementOffset(0)))
+			c.refuses(giant, 0, giant, 0, last)
+		}
 		clear(c.bytesOf(long)[layout.ArrayElements:])
 		clear(c.bytesOf(short)[layout.ArrayElements:])
 	}
@@ -125,6 +134,12 @@ func (c copier) checkRefusals() {
 		}
 	}
 	c.refuses(object, 0, object, 0, 0)
+
+	// Only a comparison of 16 bits takes these for arrays of one class.
+	ints := c.newArray(Int, 1)
+	twin := c.atBoundary(ints)
+	*At[uint32](twin, layout.ObjectClass) += 1 << 16
+	c.refuses(twin, 0, ints, 0, 1)
 }
 
 func (c copier) checkElementTypes() {
@@ -162,13 +177,15 @@ func (c copier) checkBarriers() {
 			{second, 1}, {second - 1, 1}, {second - 1, 2}, {second, slotsPerCard}, {second, slotsPerCard + 1}, {1, 3 * slotsPerCard},
 		} {
 			to, n := span[0], span[1]
-			c.eachColor(array, func(places [][]byte) {
+			c.eachColor(array, func(agrees agreement) {
 				for _, to := range []int{to, max(to-slotsPerCard, 0), to} { // over clean cards and dirty ones
-					c.agrees(func() { c.t.BarrierRange(array, to, n) }, func() { c.True(c.try(sources[i%2], 0, array, to, n)) }, places...)
+					agrees(func() { c.t.BarrierRange(array, to, n) }, func() { c.True(c.try(sources[i%2], 0, array, to, n)) })
 				}
 			})
 		}
 	}
+
+	c.checkCardsAtBoundary(func(array Ref, first, n int) { c.True(c.try(sources[0], 0, array, first, n)) })
 
 	refused, source := 0, c.newArray(Reference, 1)
 	c.checkFullGreyLists(func(array Ref, i int, value Ref) {

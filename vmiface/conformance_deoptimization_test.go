@@ -116,11 +116,12 @@ func checkRebuiltObjects(s *scene) {
 func checkSharedBoxes(s *scene) {
 	for _, k := range (kinds{Int, Long}) {
 		box := s.class(ClassDef{Name: "Box", Super: s.object, Fields: []FieldDef{{Name: "value", Kind: k}}})
-		value, shared := box.Field("value"), s.arrayWith(box, s.new(box), s.new(box), s.new(box))
+		value, shared := box.Field("value"), s.arrayWith(box, s.new(box), s.new(box), s.new(box), s.new(box))
 		boxes := Elements[Ref](shared)
 		for i, each := range boxes {
 			value.Set(s.t, each, LongValue(int64(i-1)))
 		}
+		*At[int32](shared, layout.ArrayLength)-- // so that a box lies just beyond the end
 		s.resume = func(_ *Thread, base *Frame, _ Resumption) (Value, error) { return base.Slots()[0], nil }
 		for _, n := range []int64{-2, -1, 0, 1, 2, 1 << 32} {
 			got := s.call(s.trapping(nil, func(m *Method) Site {
@@ -200,8 +201,7 @@ func checkFailedRebuilding(s *scene) {
 
 	state.LockLimit = state.LockTop + 2*layout.WordSize
 	s.ErrorContains(fail(s.helper, Object{Class: s.circle, Locks: []int{1, 2}}), "more monitors")
-	state.SavedRefsLimit = state.SavedRefsIndex
-	s.ErrorContains(fail(s.helper, Object{Class: s.circle}), "saved-reference stack is full")
+	s.needsSavedRef(func() error { return fail(s.helper, Object{Class: s.circle}) })
 }
 
 func checkReturnedResults(s *scene) {

@@ -16,8 +16,13 @@ import (
 // emitterChecks has a check for each sequence that an Emitter puts in line.
 func emitterChecks() map[string]func(*scene) {
 	return map[string]func(*scene){
-		"Prologue":       checkPrologue,
-		"CountUse":       checkCountUse,
+		"Prologue": checkPrologue,
+		"CountUse": checkCountUse,
+		"Finish": func(s *scene) {
+			e := NewEmitter(request(s.helper))
+			e.Fail(errNoSuchClass)
+			s.ErrorIs(errorOf(e.Finish()), errNoSuchClass)
+		},
 		"SyncPoint":      checkInlineSyncPoint,
 		"Barrier":        func(s *scene) { checkInlineFieldBarrier(s, func(e *Emitter, slot asm.Mem) { e.Barrier(slot.Base) }) },
 		"ElementBarrier": func(s *scene) { checkInlineElementBarrier(s, (*Emitter).ElementBarrier) },
@@ -51,9 +56,6 @@ func (s *scene) inlined(emit func(*Emitter), used ...asm.Reg) *Method {
 	})
 }
 
-// calledRoutine reports whether the last method of inlined has passed an argument to a routine.
-func (s *scene) calledRoutine() bool { return s.state().Args[0] != dirt }
-
 // allocateInline makes sure that the code needs a routine only if the buffer's run has no cell.
 func (s *scene) allocateInline(m *Method, size int, length int32) (Value, error) {
 	hasCell := false
@@ -81,13 +83,11 @@ func checkInlineArrays(s *scene, emit func(e *Emitter, c *Class, length int32), 
 	})
 }
 
-// inlineBarrier returns a function that runs a barrier, and makes sure that only a marked holder needs the routine.
+// inlineBarrier returns a function that runs a barrier.
 func (s *scene) inlineBarrier(emit func(*Emitter, asm.Mem)) func(holder Ref, offset int) {
 	m := s.inlined(func(e *Emitter) { emit(e, asm.Mem{Base: asm.R0, Index: asm.R1}) }, asm.R0, asm.R1)
 	return func(holder Ref, offset int) {
-		marked := *color(holder) > layout.ColorGrey
-		s.call(m, holder.Value(), Value(offset))
-		s.Equal(marked, s.calledRoutine())
+		s.callsIfMarked(holder, func() { s.call(m, holder.Value(), Value(offset)) })
 	}
 }
 

@@ -40,6 +40,7 @@ func exceptionChecks() map[routine.ID]routineCheck {
 		},
 		routine.PropagateIfPending: func(s *scene, id routine.ID) {
 			checkPropagation(s, id)
+			s.frame()
 			s.stays(s.preserving(id), 0, 0)
 		},
 		routine.HaltNullPointerDetected: func(s *scene, id routine.ID) {
@@ -129,12 +130,12 @@ func checkInterpretedHandlers(s *scene) {
 		action      Action
 		invalidated bool
 		want        Trap
-	}{{Return, false, TrapException}, {Execute, false, 0}, {Return, true, 0}} {
+	}{{Return, false, TrapException}, {Execute, false, TrapUnreached}, {Return, true, 0}} {
 		def := methodDef("handling", nil, Void)
 		def.Handlers = []Handler{{Start: 0, End: 5, Target: 6}}
 		m := s.define(def, nil)
 		s.compile(m, func(e *Emitter) {
-			site := &CallSite{Site: Site{State: &FrameState{Position: Position{m, 1}}, Action: c.action}}
+			site := &CallSite{Site: Site{State: &FrameState{Position: Position{m, 1}}, Action: c.action, Trap: TrapUnreached}}
 			if c.invalidated {
 				site.Landing = halting(e)
 			}

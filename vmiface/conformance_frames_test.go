@@ -79,7 +79,7 @@ func checkCreateFrame(s *scene, id routine.ID) {
 	create, state := s.caller(id), s.state()
 	f, memory := dirtyRecord()
 	defer s.snapshot().restore()
-	state.Frame, state.SavedRefsIndex = dirt/2, large
+	state.Frame, state.SavedRefsIndex, state.MemArea = dirt/2, large, dirt/3
 	s.agrees(func() {
 		f.Caller, f.OldIndex, f.SavedMemArea = state.Frame, state.SavedRefsIndex, state.MemArea
 		f.Method = mem.Addr(s.helper.Address())
@@ -154,6 +154,15 @@ func checkLocalRef(s *scene, id routine.ID) {
 	s.agrees(nothing, func() { s.ErrorContains(errorOf(s.invoke(m, object.Value())), "saved-reference stack is full") })
 }
 
+// needsSavedRef checks that a call fails while the saved-reference stack is full.
+func (s *scene) needsSavedRef(call func() error) {
+	state := s.state()
+	limit := state.SavedRefsLimit
+	state.SavedRefsLimit = state.SavedRefsIndex
+	s.ErrorContains(call(), "saved-reference stack is full")
+	state.SavedRefsLimit = limit
+}
+
 func checkCleanSavedRefs(s *scene, id routine.ID) {
 	m, state := s.caller(id), s.state()
 	defer s.snapshot().restore()
@@ -165,18 +174,6 @@ func checkCleanSavedRefs(s *scene, id routine.ID) {
 }
 
 func checkClearRefs(s *scene, id routine.ID) {
-	exception := s.new(s.exception)
-	s.EqualValues(s.t.Mark()+1, s.call(s.recorded(Null, func(e *Emitter) {
-		callWith(e, routine.CreateLocalRef, exception)
-		caught := catching(e)
-		callWith(e, routine.CreateLocalRef, exception)
-		callWith(e, routine.Throw, exception)
-		e.Bind(caught)
-		e.Lea(asm.R0, word(bufferWord))
-		e.CallRoutine(id, nil)
-		e.Load(asm.U32, asm.R0, thread(layout.ThreadSavedRefsIndex))
-	})))
-
 	// To raise the top would bring back references to dead objects.
 	m, buffer := s.caller(id), mem.At[view.JumpBuffer](boundary())
 	memory := soil(boundary(), layout.JumpBufferSize)
@@ -188,4 +185,17 @@ func checkClearRefs(s *scene, id routine.ID) {
 			s.agrees(func() { s.t.Release(min(saved, top)) }, func() { s.stays(m, Value(mem.Of(buffer))) }, memory)
 		}
 	}
+
+	s.t.Release(0)
+	exception := s.new(s.exception)
+	s.EqualValues(s.t.Mark()+1, s.call(s.recorded(Null, func(e *Emitter) {
+		callWith(e, routine.CreateLocalRef, exception)
+		caught := catching(e)
+		callWith(e, routine.CreateLocalRef, exception)
+		callWith(e, routine.Throw, exception)
+		e.Bind(caught)
+		e.Lea(asm.R0, word(bufferWord))
+		e.CallRoutine(id, nil)
+		e.Load(asm.U32, asm.R0, thread(layout.ThreadSavedRefsIndex))
+	})))
 }

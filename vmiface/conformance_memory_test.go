@@ -29,13 +29,26 @@ const large = 70_000
 // state returns Go's view of the thread's record.
 func (r *rig) state() *view.Thread { return mem.At[view.Thread](mem.Addr(r.t.Address())) }
 
-// boundary returns an address whose low 32 bits are zero, with a mapped megabyte on either side. A 32-bit operation takes
-// it for null, and misorders the addresses around it.
-var boundary = sync.OnceValue(func() mem.Addr {
-	const margin, window = 1 << 20, 1 << 32
-	start := must(mem.Map(window + 2*margin)).Start()
-	return (start + margin + window - 1) &^ (window - 1)
-})
+// window is the reach of a 32-bit address, and windowMargin what the checks use on either side of a multiple of it.
+const window, windowMargin = 1 << 32, 1 << 20
+
+// forgeries is memory outside any heap, where the checks lay objects and records that the collector must not find.
+var forgeries = sync.OnceValue(func() mem.Addr { return must(mem.Map(window + 2*windowMargin)).Start() })
+
+// boundary returns an address whose low 32 bits are zero. A 32-bit operation takes it for null, and misorders the
+// addresses around it.
+func boundary() mem.Addr { return (forgeries() + windowMargin + window - 1) &^ (window - 1) }
+
+// forgeArray writes the header of an array.
+func forgeArray(at mem.Addr, c *Class, length int) Ref {
+	*mem.At[view.Array](at) = view.Array{Object: view.Object{Class: view.ClassID(c.ID())}, Length: int32(length)}
+	return Ref(at)
+}
+
+// giantArray returns an array whose last element lies just beyond the reach of 32 bits. A kind of one or two bytes has none.
+func (r *rig) giantArray(k Kind) Ref {
+	return forgeArray(forgeries(), r.arrays[k], window>>k.Shift()+1)
+}
 
 // soil makes some memory dirty, with two words on either side, and returns all of that.
 func soil(at mem.Addr, size int) []byte {
@@ -56,7 +69,7 @@ func (r *rig) bytesOf(object Ref) []byte {
 	return mem.Slice[byte](mem.Addr(object), c.InstanceSize())
 }
 
-// atBoundary returns a copy of an object at the boundary, where the collector must not find it.
+// atBoundary returns a copy of an object at the boundary.
 func (r *rig) atBoundary(object Ref) Ref {
 	content := r.bytesOf(object)
 	copy(mem.Slice[byte](boundary(), len(content)), content)
@@ -146,6 +159,9 @@ func soilThread(e *Emitter) {
 		e.Store(asm.U64, stubs.ArgWord(i), asm.Tmp)
 	}
 }
+
+// calledRoutine reports whether code has passed an argument to a routine since soilThread.
+func (r *rig) calledRoutine() bool { return r.state().Args[0] != dirt }
 
 // soilRegisters emits code that makes dirty each register that holds no argument, and the upper half of a float's.
 func soilRegisters(e *Emitter, args []stubs.Arg) {

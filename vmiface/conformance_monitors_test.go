@@ -73,6 +73,9 @@ func (s *scene) oldObject() Ref {
 func (p monitorPair) checkNesting() {
 	const deepest = countedEntries + 3
 	object := p.oldObject()
+	if *color(object)%2 == 0 {
+		p.t.Collect() // so that all of the color's bits are set
+	}
 	free := *lockWord(object)
 	for _, waiters := range []uint32{0, slowBit} {
 		held := func(depth int) uint32 {
@@ -161,10 +164,15 @@ func (p monitorPair) checkStackOfMonitors() {
 	state.LockLimit = state.LockTop
 	p.agrees(nothing, func() { p.ErrorContains(errorOf(p.invoke(p.enter, object.Value())), "more monitors") }, p.bytesOf(object))
 
+	// A thread that queues has to keep the object alive.
+	state.LockLimit = state.LockTop + window
+	*lockWord(object) |= ownerBit
+	p.needsSavedRef(func() error { return errorOf(p.invoke(p.enter, object.Value())) })
+	*lockWord(object) &^= ownerBit
+
 	// Only a comparison of 32 bits takes this entry for the object.
-	state.LockLimit = state.LockTop + 1<<32
 	p.stays(p.enter, object.Value())
-	*mem.At[Ref](state.LockTop - layout.WordSize) += 1 << 32
+	*mem.At[Ref](state.LockTop - layout.WordSize) += window
 	p.raises(Fault{Kind: IllegalMonitorState}, p.exit, object.Value())
 	*lockWord(object) &^= layout.MonitorMask
 
@@ -176,52 +184,62 @@ func (p monitorPair) checkStackOfMonitors() {
 	p.Equal(boundary()-layout.WordSize, state.LockTop)
 }
 
-// A contender is a thread that has queued for a monitor. Once it has that, it adds its name to the array.
-type contender struct {
-	cancel func()
-	join   func() error
-}
-
-func (p monitorPair) contend(array Ref, name int64) contender {
-	ctx, cancel := context.WithCancel(p.tb.Context())
-	atomic.AndUint32(lockWord(array), ^uint32(slowBit)) // the new thread sets it again as it queues
-	join := p.spawn(ctx, func(t *Thread) error {
-		var blocked []bool
-		t.WatchContention(func(is bool) { blocked = append(blocked, is) })
-		if _, err := t.Invoke(p.enter, array.Value()); err != nil {
-			return err
-		}
-		if t.Mark() != 0 || !slices.Equal(blocked, []bool{true, false}) {
-			return fmt.Errorf("%d saved references, and reports of contention %v", t.Mark(), blocked)
-		}
-		names := &Elements[int64](array)[0]
-		*names = *names*10 + name
-		return errorOf(t.Invoke(p.exit, array.Value()))
-	})
-	for atomic.LoadUint32(lockWord(array))&slowBit == 0 {
+// untilQueued does something, and waits until a thread has then joined the queue of a monitor that this one holds.
+func (p monitorPair) untilQueued(object Ref, act func()) {
+	atomic.AndUint32(lockWord(object), ^uint32(slowBit)) // a thread sets it as it queues
+	act()
+	for atomic.LoadUint32(lockWord(object))&slowBit == 0 {
 		p.t.Yield()
 	}
-	return contender{cancel, join}
 }
 
-// checkQueue has each queued thread get its turn, while others are cancelled.
+// takeTurn appends a digit to the number in an array, under its monitor. A thread with an odd digit watches contention.
+func (p monitorPair) takeTurn(t *Thread, array Ref, digit int64) error {
+	var reports, want []bool
+	if digit%2 == 1 {
+		want = []bool{true, false}
+		t.WatchContention(func(blocked bool) { reports = append(reports, blocked) })
+	}
+	if _, err := t.Invoke(p.enter, array.Value()); err != nil {
+		return err
+	}
+	if !t.Holds(array) || t.Mark() != 0 || !slices.Equal(want, reports) {
+		return fmt.Errorf("owner: %v, saved references: %d, reports of contention: %v", t.Holds(array), t.Mark(), reports)
+	}
+	number := &Elements[int64](array)[0]
+	*number = *number*10 + digit
+	return errorOf(t.Invoke(p.exit, array.Value()))
+}
+
+// checkQueue has four threads queue for a monitor, and may cancel one. That wakes the first, which queues again.
 func (p monitorPair) checkQueue() {
 	array := p.newArray(Long, 1)
-	p.stays(p.enter, array.Value())
-	var queue []contender
-	for name := range int64(7) {
-		queue = append(queue, p.contend(array, name+1))
+	for cancelled, order := range []int64{0: 1234, 1: 342, 2: 341, 3: 241, 4: 231} {
+		Elements[int64](array)[0] = 0
+		p.stays(p.enter, array.Value())
+		ctx, cancel := context.WithCancel(p.tb.Context())
+		joins := map[int]func() error{}
+		for digit := 1; digit <= 4; digit++ {
+			own := p.tb.Context()
+			if digit == cancelled {
+				own = ctx
+			}
+			p.untilQueued(array, func() {
+				joins[digit] = p.spawn(own, func(t *Thread) error { return p.takeTurn(t, array, int64(digit)) })
+			})
+		}
+		if cancelled != 0 {
+			p.untilQueued(array, func() {
+				cancel()
+				p.ErrorIs(joins[cancelled](), context.Canceled)
+			})
+			delete(joins, cancelled)
+		}
+		p.leaves(p.exit, array.Value())
+		for _, join := range joins {
+			p.NoError(join())
+		}
+		cancel()
+		p.Equal(order, Elements[int64](array)[0])
 	}
-	for _, i := range []int{1, 2, 6} {
-		queue[i].cancel()
-		p.ErrorIs(queue[i].join(), context.Canceled)
-	}
-	p.Zero(Elements[int64](array)[0])
-	p.call(p.exit, array.Value())
-	for _, i := range []int{0, 3, 4, 5} {
-		p.NoError(queue[i].join())
-	}
-	p.ElementsMatch([]byte("1456"), fmt.Append(nil, Elements[int64](array)[0]))
-	p.stays(p.enter, array.Value())
-	p.stays(p.exit, array.Value())
 }

@@ -69,6 +69,7 @@ func (s *scene) farInterface(name string, supers ...*Class) *Class {
 
 func (s *scene) hierarchy() hierarchy {
 	oval, flat, unused := s.farInterface("Oval", s.round), s.farInterface("Flat"), s.farInterface("Unused")
+	mem.At[view.Class](mem.Addr(unused.Address())).InterfaceID = uint32(s.round.InterfaceID()) + 1<<16
 	primitive := s.class(ClassDef{Name: "int", Primitive: true, Kind: Int})
 	classes := []*Class{s.object, s.figure, s.circle, s.round, oval, flat, unused, primitive, s.arrays[Long], s.arrays[Reference]}
 	// Two branches go on beyond the end of the superclass display.
