@@ -30,6 +30,7 @@ func Generate(cache *codecache.Cache, gate *stubs.Gate) (*Set, error) {
 		e.Align(16)
 		e.Bind(e.entries[e.id])
 		bodies[e.id](e)
+		e.Trap() // or a body that lacks its end would run on into the next
 	}
 	code, at, err := stubs.Publish(cache, e.Assembler)
 	if err != nil {
