@@ -112,7 +112,7 @@ func try(body func()) (err error) {
 func tried(native func(*vmiface.Thread, []vmiface.Value) vmiface.Value) vmiface.NativeFunc {
 	return func(t *vmiface.Thread, args []vmiface.Value) (result vmiface.Value, err error) {
 		err = try(func() { result = native(t, args) })
-		return result, err
+		return result, t.RaiseIfMetadataFull(err)
 	}
 }
 

@@ -214,7 +214,7 @@ func (e *env) serve(body func()) (ok bool) {
 			e.pushFrame()
 		}
 		mark := e.t.Mark()
-		err := try(body)
+		err := e.t.RaiseIfMetadataFull(try(body))
 		if ok = err == nil; !ok {
 			e.fail(err)
 			e.t.Release(min(mark, e.t.Mark()))

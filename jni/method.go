@@ -45,7 +45,7 @@ func (b *bridge) Bind(t *vmiface.Thread, m *vmiface.Method) (native vmiface.Nati
 			native = b.register(m, function).call
 		}
 	})
-	return native, err
+	return native, t.RaiseIfMetadataFull(err)
 }
 
 func (b *bridge) register(m *vmiface.Method, function mem.Addr) *method {

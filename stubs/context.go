@@ -49,10 +49,6 @@ type Context struct {
 	users lifetime.Count // the calls under way are one user
 	held  bool           // whether they have been counted; with an Owner they always have
 
-	// sp is the thread's word while the context is held, and otherwise idleSP, since the thread may then be unmapped.
-	sp     *mem.Addr
-	idleSP mem.Addr
-
 	gate        *Gate        // of the latest call
 	releaseGate func() error // ends the hold on its cache
 }
@@ -62,25 +58,24 @@ func NewContext(stackSize int, handler Handler) (*Context, error) {
 	if stackSize <= 0 || stackSize > math.MaxInt/2 {
 		return nil, fmt.Errorf("native stack of %d bytes", stackSize)
 	}
-	record := mem.AlignUp(mem.SizeOf[view.Thread](), 64)
-	stack, err := mem.MapStack(stackReserve + stackSize + record)
-	if err != nil {
+	c := &Context{handler: handler, releaseGate: func() error { return nil }}
+	var err error
+	if c.thread, err = takeRecord(c); err != nil {
+		return nil, fmt.Errorf("thread record: %w", err)
+	}
+	if c.stack, err = mem.MapStack(stackReserve + stackSize); err != nil {
 		return nil, fmt.Errorf("native stack: %w", err)
 	}
-	top := stack.Top().Add(-record)
-	thread := mem.At[view.Thread](top)
-	thread.Self = top
-	thread.Gate.NativeSP = top
-	thread.NativeStackLimit = stack.Bottom().Add(stackReserve)
-	c := &Context{thread: thread, stack: stack, handler: handler, idleSP: top, releaseGate: func() error { return nil }}
-	c.sp = &c.idleSP
+	c.thread.Self = mem.Of(c.thread)
+	c.thread.Gate.NativeSP = c.stack.Top()
+	c.thread.NativeStackLimit = c.stack.Bottom().Add(stackReserve)
 	if c.isOwned() {
 		c.hold()
 	}
 	return c, nil
 }
 
-// Close refuses further calls, and unmaps the context: now, or when the calls under way have ended. A second
+// Close refuses further calls, and unmaps the stack: now, or when the calls under way have ended. A second
 // Close reports ErrClosed.
 func (c *Context) Close() error {
 	if !c.users.Close() {
@@ -104,21 +99,19 @@ func (c *Context) leave() error {
 	return errors.Join(c.releaseGate(), c.stack.Unmap())
 }
 
-// hold keeps the context mapped until release, unless it is closed.
+// hold keeps the stack mapped until release, unless it is closed.
 func (c *Context) hold() bool {
 	if !c.users.Acquire() {
 		return false
 	}
-	c.held, c.sp = true, &c.thread.Gate.NativeSP
-	*c.sp = c.idleSP
+	c.held = true
 	return true
 }
 
 func (c *Context) release() {
-	c.idleSP = *c.sp
-	c.held, c.sp = false, &c.idleSP
+	c.held = false
 	_ = c.leave() // the Close that this may complete has returned
 }
 
-// Thread returns the address that generated code has in asm.Thread.
+// Thread returns the address that generated code has in asm.Thread. It is valid while the context is reachable.
 func (c *Context) Thread() asm.Addr { return asm.Addr(mem.Of(c.thread)) }

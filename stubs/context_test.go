@@ -14,6 +14,7 @@ import (
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/codecache"
 	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/layout"
 )
 
 // incrementAfterUpcall places code that makes an upcall, and then adds one to its first slot and returns the sum.
@@ -91,7 +92,7 @@ func TestAClosedContextRunsNothing(t *testing.T) {
 	assert.Zero(t, r.run(code))
 	assert.Equal(t, sp, r.SP())
 	r.SetSP(0)
-	assert.True(t, isMapped(next.Thread()))
+	assert.True(t, isMapped(next.CallSP()))
 }
 
 type idleOwner struct{}
@@ -108,8 +109,7 @@ func TestAnOwnersCloseUnmapsAtOnce(t *testing.T) {
 	assert.EqualValues(t, 42, sum)
 
 	require.NoError(t, owned.Close())
-	assert.False(t, isMapped(owned.Thread()))
-	assert.Equal(t, owned.Thread(), owned.SP())
+	assert.False(t, isMapped(owned.CallSP()))
 	_, _, err = owned.TryCall(r.gate, code, 0, nil)
 	assert.ErrorIs(t, err, ErrClosed)
 }
@@ -131,7 +131,7 @@ func TestClosingFromAnUpcallWaitsForTheCall(t *testing.T) {
 		assert.Zero(t, r.run(code), "no new call starts")
 	})
 	assert.EqualValues(t, 42, r.run(code, 41))
-	assert.False(t, isMapped(r.Thread()))
+	assert.False(t, isMapped(r.CallSP()))
 	assert.False(t, isMapped(code))
 }
 
@@ -140,7 +140,7 @@ func TestAPanicEndsTheCallThatCloseWaitsFor(t *testing.T) {
 	code := r.incrementAfterUpcall()
 	r.onUpcall(func() { panic(r.Close()) })
 	assert.Panics(t, func() { r.run(code) })
-	assert.False(t, isMapped(r.Thread()))
+	assert.False(t, isMapped(r.CallSP()))
 }
 
 func TestANestedCallMayUseAnotherGate(t *testing.T) {
@@ -174,5 +174,19 @@ func TestClosingFromAnotherGoroutine(t *testing.T) {
 		require.NoError(t, r.cache.Close())
 		require.NoError(t, r.Close())
 		caller.Wait()
+	}
+}
+
+func TestTheRecordOfAnUnreachableContextIsReusedBlank(t *testing.T) {
+	seen := map[asm.Addr]bool{}
+	for reused := false; !reused; runtime.GC() {
+		require.Less(t, len(seen), 1000)
+		c, err := NewContext(1<<16, idleOwner{})
+		require.NoError(t, err)
+		reschedule := mem.At[int64](mem.Addr(c.Thread()) + layout.ThreadReschedule)
+		require.Zero(t, *reschedule)
+		*reschedule = -1
+		reused, seen[c.Thread()] = seen[c.Thread()], true
+		require.NoError(t, c.Close())
 	}
 }

@@ -2,6 +2,7 @@ package stubs
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/jitvm/jitvm/asm"
 )
@@ -31,7 +32,9 @@ func (c *Context) TryCall(g *Gate, stub, method asm.Addr, slots *uint64) (r0, f0
 	sp := state.NativeSP
 	call(c, c.thread, g.enter, stub, method, slots)
 	state.NativeSP = sp
-	return state.Result, state.FResult, nil
+	r0, f0 = state.Result, state.FResult
+	runtime.KeepAlive(c) // and with it the record
+	return r0, f0, nil
 }
 
 func (c *Context) callHolding(g *Gate, stub, method asm.Addr, slots *uint64) (r0, f0 uint64, err error) {
@@ -47,7 +50,7 @@ func (c *Context) callThroughOtherGate(g *Gate, stub, method asm.Addr, slots *ui
 	if err != nil {
 		return 0, 0, fmt.Errorf("gate: %w", err)
 	}
-	if hasFrames := *c.sp != c.thread.Self; hasFrames && c.gate != nil {
+	if hasFrames := c.thread.Gate.NativeSP != c.stack.Top(); hasFrames && c.gate != nil {
 		defer c.changeGate(c.gate, c.releaseGate) // for the outer call
 		c.gate, c.releaseGate = g, release
 	} else {

@@ -7,10 +7,10 @@ import (
 )
 
 // SP returns the native stack pointer: during an upcall, that of the frame that made it.
-func (c *Context) SP() asm.Addr { return asm.Addr(*c.sp) }
+func (c *Context) SP() asm.Addr { return asm.Addr(c.thread.Gate.NativeSP) }
 
 // SetSP discards the native frames below sp. The upcall in progress returns to the address just below sp.
-func (c *Context) SetSP(sp asm.Addr) { *c.sp = mem.Addr(sp) }
+func (c *Context) SetSP(sp asm.Addr) { c.thread.Gate.NativeSP = mem.Addr(sp) }
 
 // CallSP returns the stack pointer from which the next Call calls its stub. Setting it ends that Call.
 func (c *Context) CallSP() asm.Addr { return c.SP() - redZone }

@@ -88,6 +88,9 @@ func (t *Thread) clone(r Ref) (Ref, error) {
 }
 
 func (t *Thread) allocate(c *Class, size, length int) (Ref, error) {
+	if t.isClosed() {
+		return Null, ErrClosed
+	}
 	at, ok := t.mutator.Alloc(size)
 	if !ok && t.raising&(1<<OutOfMemory) != 0 {
 		at, ok = t.mutator.AllocReserved(size)
@@ -104,11 +107,18 @@ func (t *Thread) allocate(c *Class, size, length int) (Ref, error) {
 }
 
 // Collect runs a complete collection.
-func (t *Thread) Collect() { t.mutator.Collect() }
+func (t *Thread) Collect() {
+	if !t.isClosed() {
+		t.mutator.Collect()
+	}
+}
 
 // VerifyHeap checks every object against the collector's invariants. It finds a missing write barrier, or a reference to
 // something that is not an object, before that does harm.
 func (t *Thread) VerifyHeap() (err error) {
+	if t.isClosed() {
+		return ErrClosed
+	}
 	t.rt.stopTheWorld(t, func() { err = t.rt.heap.Verify() })
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/jitvm/jitvm/internal/mem"
+	"github.com/jitvm/jitvm/layout"
 	. "github.com/jitvm/jitvm/vmiface"
 )
 
@@ -63,6 +64,11 @@ func values(all ...any) (list []reflect.Value) {
 func TestEveryMethodSurvivesClose(t *testing.T) {
 	// Set needs a running thread, for which Close waits.
 	afterOnly := map[string]bool{"Close": true, "Set": true}
+	// These need a frame or an upcall, and a thread that has one cannot be closed.
+	inACall := map[string]bool{
+		"EnterIn": true, "ExitIn": true, "EnterOSR": true, "Excurse": true, "MethodOf": true, "PopFrame": true, "SetFrame": true,
+		"Synchronize": true,
+	}
 	for range 20 {
 		var s *scene
 		var receivers, samples []reflect.Value
@@ -71,20 +77,23 @@ func TestEveryMethodSurvivesClose(t *testing.T) {
 			handle := s.t.NewHandle(s.new(s.circle))
 			code, profile := s.compile(s.area, doubling), must(s.helper.StartProfile([]int32{0}))
 			receivers = values(s.rt, s.circle, s.round, s.arrays[Int], s.size, s.sample, s.area, s.helper, code, profile, handle.Ref())
-			samples = values(s.circle, s.round.Methods()[1], s.circle.ID(), s.circle.Mirror(), request(s.helper), Int)
+			samples = values(s.circle, s.size, s.round.Methods()[1], s.circle.ID(), s.circle.Mirror(), request(s.helper), Int, layout.ObjectHeaderSize, code, []int{1, 1}, t.Context())
 		})
 		var closed atomic.Bool
 		var callers sync.WaitGroup
 		callers.Go(func() {
 			for !closed.Load() {
 				callAll(t, receivers, samples, afterOnly)
+				s.Equal(Null, s.t.Object()|s.t.Pending())
 			}
 		})
 		runtime.Gosched()
 		s.NoError(s.rt.Close())
 		closed.Store(true)
 		callers.Wait()
-		callAll(t, receivers, samples, map[string]bool{"Set": true})
+		samples = append(samples, reflect.ValueOf(s.t))
+		callAll(t, receivers, samples, nil)
+		callAll(t, values(s.t), samples, inACall)
 	}
 }
 

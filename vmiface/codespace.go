@@ -79,7 +79,7 @@ func (s *codeSpace) start() error {
 	}
 	n, err := newNativeSupport(s.rt.config.CodeBudget, s.anonymous)
 	if err != nil {
-		s.startErr = fmt.Errorf("no executable memory: %w", err)
+		s.startErr = fmt.Errorf("cannot run machine code: %w", err)
 		return s.startErr
 	}
 	s.entries, s.reverses, s.blocks = map[stubs.Signature]Addr{}, map[stubs.Signature]Addr{}, map[Addr]*Code{}

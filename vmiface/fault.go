@@ -59,6 +59,9 @@ const overflowHeadroom = 128 << 10
 
 // Raise has the Host make an exception, and throws it. It never returns nil.
 func (t *Thread) Raise(f Fault) error {
+	if t.isClosed() {
+		return ErrClosed
+	}
 	bit := uint32(1) << f.Kind
 	if t.raising&bit != 0 {
 		return fmt.Errorf("%w, while making the exception for the same fault", f)

@@ -36,7 +36,7 @@ func (t *Thread) SetCompanion(c Companion) { t.companion = c }
 func (t *Thread) HoldSaved() (release func() error, err error) {
 	t.mapped.Lock()
 	defer t.mapped.Unlock()
-	if t.use.Load() == threadClosed {
+	if t.isClosed() {
 		return nil, ErrClosed
 	}
 	if t.region.Start() != t.v.SavedRefs {

@@ -13,7 +13,7 @@ import (
 // maxSavedRefs is the capacity of a thread's saved-reference stack.
 const maxSavedRefs = 1 << 20
 
-var errSavedRefs = errors.New("the saved-reference stack is full: release references in long loops")
+var errSavedRefs = errors.New("the saved-reference stack is full or closed: release references in long loops")
 
 // A Mark is a height of the saved-reference stack.
 type Mark uint32
@@ -26,7 +26,7 @@ func (t *Thread) Release(m Mark) { t.v.SavedRefsIndex = uint32(m) }
 
 // Save keeps an object alive until the enclosing scope, native method or Run ends.
 func (t *Thread) Save(r Ref) error {
-	if t.v.SavedRefsIndex == t.v.SavedRefsLimit {
+	if t.v.SavedRefsIndex >= t.v.SavedRefsLimit {
 		return errSavedRefs
 	}
 	*mem.At[Ref](t.v.SavedRefs.Add(int(t.v.SavedRefsIndex) * layout.WordSize)) = r

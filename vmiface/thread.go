@@ -134,6 +134,7 @@ func (w *world) add(t *Thread) error {
 }
 
 // Close ends a thread that is not in Run and returns its memory. Like NewThread, it is not for running threads to call.
+// What needs a running thread fails afterwards, as it does once the runtime is closed.
 func (t *Thread) Close() error {
 	if !t.tryClose() {
 		return errors.New("thread is running")
@@ -146,7 +147,7 @@ func (t *Thread) tryClose() bool {
 	w.lock.RLock()
 	defer w.lock.RUnlock()
 	if !t.use.CompareAndSwap(threadIdle, threadClosed) {
-		return t.use.Load() == threadClosed
+		return t.isClosed()
 	}
 	w.list.Lock()
 	w.threads = slices.DeleteFunc(w.threads, func(other *Thread) bool { return other == t })
@@ -155,9 +156,12 @@ func (t *Thread) tryClose() bool {
 	w.list.Unlock()
 	t.mapped.Lock()
 	defer t.mapped.Unlock()
-	_ = t.unmap() // fails only for an address that was never mapped
+	t.v.SavedRefsLimit, t.v.LockLimit, t.stackLimit = 0, t.v.LockTop, 0 // so that all three stacks are full
+	_ = t.unmap()                                                       // fails only for an address that was never mapped
 	return true
 }
+
+func (t *Thread) isClosed() bool { return t.use.Load() == threadClosed }
 
 // Runtime returns the thread's runtime.
 func (t *Thread) Runtime() *Runtime { return t.rt }
@@ -173,7 +177,7 @@ func (t *Thread) SetObject(r Ref) { t.v.JavaThread = mem.Addr(r) }
 // saved reference, and can run again.
 func (t *Thread) Run(ctx context.Context, body func() error) error {
 	if !t.use.CompareAndSwap(threadIdle, threadInRun) {
-		if t.use.Load() == threadClosed {
+		if t.isClosed() {
 			return ErrClosed
 		}
 		return ErrBusy
@@ -194,7 +198,7 @@ func (t *Thread) Run(ctx context.Context, body func() error) error {
 }
 
 func (t *Thread) errNotRunning() error {
-	if t.use.Load() == threadClosed {
+	if t.isClosed() {
 		return ErrClosed
 	}
 	return errors.New("thread is not in Run")
@@ -238,7 +242,7 @@ func (t *Thread) endRun(sp Addr) {
 func (t *Thread) Cancel(cause error) {
 	t.mapped.Lock()
 	defer t.mapped.Unlock()
-	if t.use.Load() == threadClosed {
+	if t.isClosed() {
 		return
 	}
 	t.cancelled.CompareAndSwap(nil, &cause)
