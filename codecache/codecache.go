@@ -18,8 +18,6 @@ import (
 	"fmt"
 	"os"
 	"sync"
-
-	"github.com/jitvm/jitvm/internal/lifetime"
 )
 
 // Addr is an address in the executable view.
@@ -72,10 +70,10 @@ type allocation struct {
 type Cache struct {
 	base   Addr
 	owners owners
-	users  lifetime.Count
 	unmap  func() error
 
 	mu          sync.Mutex
+	holds       int
 	views       *views // nil once closed
 	allocations map[int]allocation
 	budgeted    arena
@@ -253,27 +251,35 @@ func (c *Cache) Stats() Stats {
 
 // Hold keeps the cache's code and counters mapped until release is called, even if the cache is closed meanwhile.
 func (c *Cache) Hold() (release func() error, err error) {
-	if !c.users.Acquire() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.views == nil {
 		return nil, ErrClosed
 	}
-	return sync.OnceValue(c.leave), nil
+	c.holds++
+	return sync.OnceValue(func() error {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.holds--
+		return c.unmapIfUnused()
+	}), nil
 }
 
 // Close refuses further use, and returns all of the cache's memory to the system: now, or when the last hold ends.
 func (c *Cache) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.users.Close() {
+	if c.views == nil {
 		return ErrClosed
 	}
 	c.views, c.allocations = nil, nil
 	c.stats.Used, c.stats.Blocks = 0, 0
 	c.owners.reset()
-	return c.leave()
+	return c.unmapIfUnused()
 }
 
-func (c *Cache) leave() error {
-	if !c.users.Release() {
+func (c *Cache) unmapIfUnused() error {
+	if c.views != nil || c.holds > 0 {
 		return nil
 	}
 	return c.unmap()

@@ -32,10 +32,12 @@ func list(t *testing.T, field string) map[string][]string {
 
 var (
 	kit = []string{"./asm", "./bytecode", "./codecache", "./layout", "./stubs", "./vmiface/routine"}
+	// process is what all generated code needs of the process that it runs in.
+	process = []string{"./internal/goruntime", "./internal/lifetime", "./internal/mem"}
 	// below is what vmiface is built on.
-	below = append([]string{
-		"./internal/heap", "./internal/interrupt", "./internal/mem", "./internal/routines", "./internal/table", "./internal/view",
-	}, kit...)
+	below = slices.Concat([]string{
+		"./internal/heap", "./internal/interrupt", "./internal/routines", "./internal/table", "./internal/view",
+	}, process, kit)
 )
 
 func TestImportsPointDown(t *testing.T) {
@@ -45,9 +47,10 @@ func TestImportsPointDown(t *testing.T) {
 		users, allow []string
 	}{
 		{"the base stands alone", []string{"./asm", "./bytecode", "./codecache", "./layout"}, nil},
+		{"the process knows no generated code", process, process},
 		{"class files need no runtime", []string{"./internal/classfile", "./internal/verify"}, []string{"./bytecode", "./internal/classfile"}},
 		{"the interface knows no Java", append([]string{"./vmiface"}, below...), below},
-		{"C needs no runtime", []string{"./ffi", "./internal/cabi"}, append([]string{"./internal/cabi", "./internal/mem"}, kit...)},
+		{"C needs no runtime", []string{"./ffi", "./internal/cabi"}, slices.Concat([]string{"./internal/cabi"}, process, kit)},
 		{"the public interface is enough for a compiler", []string{"./internal/jit"}, append([]string{"./internal/jit", "./vmiface"}, kit...)},
 		{"examples use public packages", []string{"./examples"}, append([]string{"./examples", "./ffi", "./vm", "./vmiface"}, kit...)},
 	} {
