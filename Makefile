@@ -3,7 +3,6 @@ export CGO_ENABLED ?= 0
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 freebsd/amd64
 FUZZTIME ?= 1m
 PROGRAMS ?= 10000
-PROGRAMS ?= 10000
 
 .PHONY: demo build test bench fuzz dist generate check-generated
 
@@ -25,9 +24,10 @@ bench:
 	go test -run '^$$' -bench Libraries -benchtime 10x ./cmd/jitdemo
 	go test -run '^$$' -bench 'Programs|Peak|Compile' -benchtime 1x -timeout 0 ./cmd/jitdemo
 
-# Compares PROGRAMS random programs, runs damaged classes, and gives the soak and every fuzz target FUZZTIME.
+# Compares PROGRAMS random programs of each family, runs damaged classes, and gives the soak and every fuzz target FUZZTIME.
 fuzz:
 	go run ./internal/difftest -programs $(PROGRAMS)
+	go run ./internal/difftest -programs $(PROGRAMS) -threads
 	go test -tags jitcheck -timeout 0 -run 'Mutations|Soak' ./internal/safety -mutations 10000 -soak $(FUZZTIME)
 	for package in $$(go list ./...); do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \

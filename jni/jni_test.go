@@ -18,6 +18,7 @@ import (
 	"github.com/jitvm/jitvm/internal/jdk"
 	"github.com/jitvm/jitvm/internal/testc"
 	"github.com/jitvm/jitvm/internal/testprog"
+	"github.com/jitvm/jitvm/internal/testvm"
 	"github.com/jitvm/jitvm/jni"
 	"github.com/jitvm/jitvm/vm"
 )
@@ -45,7 +46,7 @@ func build(t testing.TB, home *jdk.Home, name string, jars ...string) program {
 }
 
 func (p program) start(t testing.TB, home *jdk.Home, options ...vm.Option) *vm.VM {
-	options = append(options, vm.WithJDK(home.Dir), vm.WithFiles(), vm.WithClassPath(p.classPath...), vm.WithMaxHeap(128<<20))
+	options = append(options, vm.WithJDK(home.Dir), vm.WithFiles(), vm.WithClassPath(p.classPath...), vm.WithMaxHeap(128<<20), testvm.Stress())
 	if p.libraryPath != "" {
 		options = append(options, vm.WithProperty("java.library.path", p.libraryPath))
 	}

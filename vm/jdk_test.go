@@ -3,7 +3,6 @@ package vm_test
 import (
 	"bytes"
 	"context"
-	"flag"
 	"fmt"
 	"os"
 	"testing"
@@ -11,21 +10,17 @@ import (
 
 	"github.com/jitvm/jitvm/internal/jdk"
 	"github.com/jitvm/jitvm/internal/testprog"
+	"github.com/jitvm/jitvm/internal/testvm"
 	"github.com/jitvm/jitvm/vm"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-// stress is for a long run, in which a reference that a native method has not saved makes a program fail.
-var stress vm.Stress
-
-func init() { flag.Var(&stress, "stress", "run the programs on a JDK under these `kinds` of stress") }
-
 // runOnJDK runs a main class as the command does, and returns its standard output.
 func runOnJDK(t *testing.T, home *jdk.Home, class string, args []string, options ...vm.Option) string {
 	var stdout, stderr bytes.Buffer
 	v, err := vm.New(append([]vm.Option{
-		vm.WithJDK(home.Dir), vm.WithFiles(), vm.WithUnsafe(), vm.WithStress(stress),
+		vm.WithJDK(home.Dir), vm.WithFiles(), vm.WithUnsafe(), testvm.Stress(),
 		vm.WithStdout(&stdout), vm.WithStderr(&stderr), vm.WithEnv(os.Environ()), vm.WithMaxHeap(128 << 20),
 	}, options...)...)
 	require.NoError(t, err)

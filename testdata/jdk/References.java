@@ -19,9 +19,12 @@ public class References {
         Object kept = new Object();
         Reference<Object> strong = new WeakReference<>(kept, queue), weak = new WeakReference<>(new Object(), queue);
         Reference<Object> soft = new SoftReference<>(new int[100], queue), phantom = new PhantomReference<>(new Object(), queue);
-        Reference<Object> cleared = new WeakReference<>(new Object(), queue);
+        Object brief = new Object(); // outlasts these two steps, in which a collection may come
+        Reference<Object> cleared = new WeakReference<>(brief, queue);
         cleared.clear();
-        new WeakReference<>(new Object(), queue); // unreachable, and so never enqueued
+        new WeakReference<>(brief, queue); // unreachable, and so never enqueued
+        Reference.reachabilityFence(brief);
+        brief = null;
         System.out.println("phantom " + phantom.get() + " " + new PhantomReference<>(kept, null).refersTo(kept));
         System.gc();
         System.out.println("enqueued " + Set.of(queue.remove(), queue.remove()).equals(Set.of(weak, phantom)) + ", then " + queue.remove(20));

@@ -18,6 +18,7 @@ import (
 
 	"github.com/jitvm/jitvm/internal/jdk"
 	"github.com/jitvm/jitvm/internal/testprog"
+	"github.com/jitvm/jitvm/internal/testvm"
 	"github.com/jitvm/jitvm/vm"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -31,7 +32,7 @@ type rig struct {
 }
 
 func (r rig) start(t *testing.T, options ...vm.Option) *vm.VM {
-	v, err := vm.New(append(options, vm.WithJDK(r.home.Dir), vm.WithClassPath(r.classes), vm.WithMaxHeap(128<<20))...)
+	v, err := vm.New(append(options, vm.WithJDK(r.home.Dir), vm.WithClassPath(r.classes), vm.WithMaxHeap(128<<20), testvm.Stress())...)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, v.Close()) })
 	return v
