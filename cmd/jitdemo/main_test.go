@@ -288,7 +288,7 @@ func TestTheCompilersCommands(t *testing.T) {
 	assert.Regexp(t, `fibonacci\(32\) +2178309 .* ms .* ms .*x\n`, finish(t, jitdemo(t, "demo")).stdout)
 	assert.Regexp(t, `2 idiv +\+0x.*(?s:.*) idiv e`, onCore(t, "disasm", "-arch", "amd64", "-cp", launcherJar, "Uncaught.divide").stdout)
 	assert.Regexp(t, `^-- (?s:.*) sdiv w`, onCore(t, "disasm", "-arch", "arm64", "-ssa", "-cp", launcherJar, "Uncaught.divide").stdout)
-	assert.Equal(t, outcome{0, "14 compiled, 0 declined, 0 failed\n", ""}, onCore(t, "compile", launcherJar))
+	assert.Equal(t, outcome{0, "16 compiled, 0 declined, 0 failed\n", ""}, onCore(t, "compile", launcherJar))
 
 	report := onCore(t, "run", "-mode", "compiled", "-stats", "-print-compilation", "-cp", launcherJar, "Hello").stderr
 	assert.Regexp(t, `compiled +Hello.main`, report)
