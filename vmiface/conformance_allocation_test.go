@@ -287,6 +287,7 @@ func checkClone(s *scene, id routine.ID) {
 	// The size of this array is small in 32 bits. With no room to save it, Go gives up before it collects.
 	must(s.t.AllocateArray(s.arrays[Long], 1))
 	s.needsSavedRef(func() error { return errorOf(s.invoke(m, s.giantArray(Long).Value())) })
+	s.needsSavedRef(func() error { return errorOf(s.invoke(m, originals[len(originals)-1].Value())) })
 
 	// Only the routine keeps this array alive, so there is no room for the copy.
 	half := must(s.t.AllocateArray(s.arrays[Byte], int(s.rt.Stats().MaxHeap/2)))

@@ -66,10 +66,7 @@ func checkDebugBreak(s *scene, id routine.ID) {
 func checkSyncPoint(s *scene, id routine.ID) {
 	m := s.preserving(id)
 	s.call(m, 0, 0)
-	s.state().Interrupted.PC = mem.Addr(m.CodeAddress()) // as the profiler's signal leaves it
-	s.state().Reschedule.Store(-1)
-	s.call(m, 0, 0)
-	s.Zero(s.state().Interrupted.PC)
+	checkInterruptReports(s, m)
 
 	object, survives := s.watched()
 	flags := s.newArray(Long, 1)
@@ -96,6 +93,20 @@ func checkSyncPoint(s *scene, id routine.ID) {
 	s.t.Cancel(context.Canceled)
 	for range 2 {
 		s.ErrorIs(errorOf(s.invoke(m, 0, 0)), context.Canceled)
+	}
+}
+
+// checkInterruptReports leaves the note of a profiler's signal, which one of two sync points must report.
+func checkInterruptReports(s *scene, syncPoint *Method) {
+	must(s.rt.AllocPages(1)) // which keeps real signals away
+	reports := 0
+	stop := must(s.rt.SampleCode(func(Interrupt) { reports++ }))
+	defer stop()
+	s.state().Interrupted.PC = mem.Addr(syncPoint.CodeAddress())
+	for range 2 {
+		s.state().Reschedule.Store(-1)
+		s.call(syncPoint, 0, 0)
+		s.Equal(1, reports)
 	}
 }
 
