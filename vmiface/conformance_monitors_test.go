@@ -38,6 +38,7 @@ func checkMonitors(s *scene, id routine.ID) {
 	p.checkQueue()
 	p.checkOrder()
 	p.checkLooseEntries()
+	p.checkEmptyStack()
 	for _, owner := range []uint32{1, 2, 0x100, 0x8001, MaxThreads} {
 		s.state().LockID = owner * ownerBit
 		p.checkNesting()
@@ -155,6 +156,17 @@ func (p monitorPair) checkLooseEntries() {
 		}
 		p.stays(p.exit, other.Value())
 	}
+}
+
+// checkEmptyStack leaves a monitor that only foreign code has entered. The routine looks below the empty stack of held
+// monitors, where it must not find the last of the saved references.
+func (p monitorPair) checkEmptyStack() {
+	object, state := p.new(p.object), p.state()
+	*mem.At[Ref](state.SavedRefs.Add(int(state.SavedRefsLimit-1) * layout.WordSize)) = object
+	p.NoError(p.t.EnterLoose(object))
+	defer func(top mem.Addr) { state.LockTop = top }(state.LockTop) // or a failure would hang the end of Run
+	p.raises(Fault{Kind: IllegalMonitorState}, p.exit, object.Value())
+	p.NoError(p.t.ExitLoose(object))
 }
 
 // checkStackOfMonitors moves that stack to the boundary, and fills it.

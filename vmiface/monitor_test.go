@@ -82,6 +82,43 @@ func TestWaitGivesUpAllEntriesAndTakesThemBack(t *testing.T) {
 	})
 }
 
+func TestNotifyWakesOneWaiterOrAll(t *testing.T) {
+	const waiters = 3
+	inRig(t, Config{}, func(r *rig) {
+		lock := r.new(r.object)
+		waiting := func() (n int) {
+			for _, wait := range r.rt.MonitorWaits() {
+				if wait.Notification {
+					n++
+				}
+			}
+			return n
+		}
+		var joins []func() error
+		for range waiters {
+			joins = append(joins, r.spawn(t.Context(), func(t *Thread) error {
+				if err := t.Enter(lock); err != nil {
+					return err
+				}
+				_, err := t.Wait(lock, Forever, func() bool { return false })
+				return err
+			}))
+		}
+		for waiting() < waiters {
+			r.t.Yield()
+		}
+		r.NoError(r.t.Enter(lock))
+		r.NoError(r.t.Notify(lock, false))
+		r.Equal(waiters-1, waiting())
+		r.NoError(r.t.Notify(lock, true))
+		r.Zero(waiting())
+		r.NoError(r.t.Exit(lock))
+		for _, join := range joins {
+			r.NoError(join())
+		}
+	})
+}
+
 func TestAThreadThatQueuesForAMonitorCanBeCancelled(t *testing.T) {
 	inRig(t, Config{}, func(r *rig) {
 		count, counter := r.counting(), r.newArray(Int, 1)

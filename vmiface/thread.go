@@ -94,7 +94,8 @@ func (t *Thread) mapMemory(stackSize int) (err error) {
 		return err
 	}
 	// Inlining lets a small native frame hold several monitors.
-	savedSize, lockSize := maxSavedRefs*layout.WordSize, 4*stackSize
+	// MonitorExit reads the word below an empty stack of monitors, so a null lies between that and the saved references.
+	savedSize, lockSize := (maxSavedRefs+1)*layout.WordSize, 4*stackSize
 	if t.region, err = mem.Map(savedSize + lockSize + stackSize + deoptReserve + overflowHeadroom); err != nil {
 		return errors.Join(err, t.context.Close())
 	}
