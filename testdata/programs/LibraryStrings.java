@@ -48,9 +48,13 @@ public class LibraryStrings {
         Show.values("buffer", new StringBuffer("ab").append(1).insert(0, true).reverse().append(new StringBuffer("\u20ac")).delete(0, 1));
     }
 
+    /** The core follows Go's tables, and Unicode 16 and 17 have changed these characters since JDK 17. */
+    static boolean isRevised(int c) { return c == 0x19b || c == 0x264 || c == 0x295 || c >= 0x363 && c <= 0x36f; }
+
     static void characters() {
         Show.Digest d = new Show.Digest();
         for (int c = 0; c < 0x530; c++) {
+            if (isRevised(c)) continue;
             boolean[] tests = {Character.isLetter(c), Character.isDigit(c), Character.isUpperCase(c), Character.isLowerCase(c),
                 Character.isWhitespace(c), Character.isSpaceChar(c), Character.isAlphabetic(c), Character.isJavaIdentifierPart(c)};
             d.add(java.util.Arrays.hashCode(tests) + Character.getType(c));
