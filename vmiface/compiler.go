@@ -28,8 +28,10 @@ type Request struct {
 	OSR      bool
 	PC       int
 	Monitors int
-	// CountUses asks the code to bump its use counter on entry, because the cache may have to evict.
+	// CountUses asks the code to bump its use counter on entry, by which the cache evicts and a policy finds hot code.
 	CountUses bool
+	// Lean asks for small code that is quick to make, because the method is not hot. A compiler may ignore it.
+	Lean bool
 	// Positions and Decisions ask for the parts of a Compilation with those names, which must not change the code.
 	Positions, Decisions bool
 }

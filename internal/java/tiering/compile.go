@@ -28,16 +28,20 @@ func (p *Policy) compile(req vmiface.Request, e *entry) {
 		}
 		return
 	}
-	req.CountUses = p.crowded.Load()
+	req.Lean = req.Lean && !e.wasHot.Load() // it may have got hot in the queue
+	req.CountUses = req.Lean || p.crowded.Load()
 	once := &memo{Compiler: p.config.Compiler}
 	defer once.release()
-	_, err := p.rt.Compile(once, req)
+	code, err := p.rt.Compile(once, req)
 	for attempt := 0; errors.Is(err, codecache.ErrFull); attempt++ {
 		if !p.makeRoom(attempt, len(once.result.Code.Bytes)) {
 			e.evictions.Add(1)
 			return
 		}
-		_, err = p.rt.Compile(once, req)
+		code, err = p.rt.Compile(once, req)
+	}
+	if err == nil && req.Lean {
+		p.lean.add(code)
 	}
 	// Stale code was made on an assumption that broke meanwhile, so another try may succeed.
 	failed := err != nil && !errors.Is(err, vmiface.ErrStale)
@@ -83,7 +87,7 @@ func (p *Policy) makeRoom(attempt, size int) bool {
 
 // noteRetirement keeps code that went through no fault of its own from counting towards maxCompilations.
 func (p *Policy) noteRetirement(event vmiface.Event) {
-	if event.Reason != evicted && event.Reason != stressed && event.Reason != vmiface.ReasonUnloaded {
+	if event.Reason != evicted && event.Reason != stressed && event.Reason != promoted && event.Reason != vmiface.ReasonUnloaded {
 		return
 	}
 	e := p.entryOf(event.Request)

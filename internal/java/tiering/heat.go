@@ -11,7 +11,8 @@ const (
 	hotLoop = 20_000
 
 	// The events between two reports of the interpreter.
-	callsPerReport = 250
+	callsPerReport = 64
+	callsIfWasHot  = 250
 	loopsPerReport = 2000
 	loopsPerEntry  = 20 // once a loop has code
 	loopsIfEager   = 100
@@ -60,6 +61,7 @@ func (p *Policy) Called(t *vmiface.Thread, m *vmiface.Method) (next int, err err
 		next = callsPerReport
 		if p.config.WasHot != nil && p.config.WasHot(m) {
 			p.methodOf(m).entry.heat.Store(hotMethod)
+			next = callsIfWasHot
 		}
 	case p.warm(m, callsPerReport*callHeat):
 		next = callsPerReport
@@ -89,8 +91,15 @@ func (p *Policy) warm(m *vmiface.Method, heat int64) bool {
 	if p.disabled.Load() || e.abandoned.Load() {
 		return false
 	}
-	if !m.IsCompiled() && e.heat.Add(heat) >= e.patience(hotMethod) {
+	if m.IsCompiled() {
+		return true
+	}
+	switch total := e.heat.Add(heat); {
+	case total >= e.patience(hotMethod):
+		e.wasHot.Store(true)
 		p.submit(vmiface.Request{Method: m}, e)
+	case p.isSteady(e, total, heat):
+		p.submit(vmiface.Request{Method: m, Lean: true}, e)
 	}
 	return true
 }

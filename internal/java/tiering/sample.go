@@ -16,7 +16,16 @@ func (p *Policy) sample() {
 			return
 		}
 		interval = min(2*interval, longestInterval)
-		if m == nil || m.IsNativeOrCompiled() {
+		if p.promoteCalled() {
+			interval = rateTime
+		}
+		if m == nil {
+			continue
+		}
+		if code := m.Code(); code != nil {
+			p.noteSample(code)
+		}
+		if m.IsNativeOrCompiled() {
 			continue
 		}
 		if profile := m.Profile(); profile != nil && profile.Calls > 1 && p.warm(m, hotMethod/2) {

@@ -5,6 +5,8 @@
 // those up as heat, and past a threshold the method joins a queue that is compiled in the background, hottest first. A
 // call that stays long in one loop gets code that it can enter at the loop's head (on-stack replacement, OSR).
 //
+// A method that is in steady use without getting hot gets lean code meanwhile: see steady.go.
+//
 // Code that gives way to the interpreter is compiled again once the profile has had time to take in what changed. The
 // wait grows each time, and in the end the policy gives up, so that a program never spends its life in the compiler.
 //
@@ -14,6 +16,7 @@ package tiering
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/jitvm/jitvm/internal/runtime/lock"
 	"github.com/jitvm/jitvm/internal/runtime/table"
@@ -44,6 +47,8 @@ type Config struct {
 type Policy struct {
 	config  Config
 	rt      *vmiface.Runtime
+	age     func() time.Duration
+	lean    leanList
 	methods table.Table[method]
 	queue   queue
 	crowded atomic.Bool // whether code counts its uses, for eviction
@@ -68,6 +73,8 @@ type loop struct{ pc, monitors int }
 // An entry is a place where compiled code can take over: a method's start, or the head of a loop.
 type entry struct {
 	heat         atomic.Int64  // since it was last compiled
+	warmSince    atomic.Int64  // the policy's age when the heat began
+	wasHot       atomic.Bool   // so lean code will not do
 	calls        atomic.Uint32 // of a loop's method, when the loop was last heard of
 	busy         atomic.Bool   // queued or being compiled
 	abandoned    atomic.Bool   // it will not be compiled again
@@ -77,7 +84,8 @@ type entry struct {
 
 // New returns a policy, which does nothing until it has a runtime.
 func New(config Config) *Policy {
-	p := &Policy{config: config, done: make(chan struct{})}
+	began := time.Now()
+	p := &Policy{config: config, age: func() time.Duration { return time.Since(began) }, done: make(chan struct{})}
 	p.queue.ready = make(chan struct{}, 1)
 	p.crowded.Store(config.Crowded || config.StressEvict)
 	return p

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -20,6 +21,8 @@ type rig struct {
 	thread  *vmiface.Thread
 	method  *vmiface.Method
 	profile *vmiface.Profile
+	// afterReport, if it is set, follows each report of calls.
+	afterReport func()
 
 	mu       sync.Mutex
 	requests []vmiface.Request
@@ -53,6 +56,7 @@ func withRig(t *testing.T, config Config, test func(*rig)) {
 	require.NoError(t, err)
 	config.Compiler = r
 	r.Policy = New(config)
+	r.age = func() time.Duration { return 0 }
 	r.Serve(rt)
 	defer rt.Close()
 	defer r.Close()
@@ -89,6 +93,9 @@ func (r *rig) callsUntilCompiled(t *testing.T) (calls int) {
 		}
 		calls += next
 		r.profile.Calls += uint32(next)
+		if r.afterReport != nil {
+			r.afterReport()
+		}
 	}
 }
 
@@ -190,5 +197,45 @@ func TestTheHottestJobComesFirst(t *testing.T) {
 			j, _ := q.take()
 			assert.Same(t, &entries[i], j.entry)
 		}
+	})
+}
+
+// getLean calls the method at a pace that never makes it hot, by a clock that the test moves.
+func (r *rig) getLean(t *testing.T) (clock *atomic.Int64) {
+	clock = new(atomic.Int64)
+	r.age = func() time.Duration { return time.Duration(clock.Load()) }
+	r.starting.Do(func() { r.workers.Go(r.work) }) // the test plays the sampler too
+	r.afterReport = func() { clock.Add(int64(steadyTime)) }
+	assert.Equal(t, steadyMethod/callHeat, r.callsUntilCompiled(t))
+	require.Len(t, r.requests, 1)
+	assert.True(t, r.requests[0].Lean && r.requests[0].CountUses)
+	return clock
+}
+
+func TestLeanCodeGivesWayOnceItIsCalledOften(t *testing.T) {
+	withRig(t, Config{}, func(r *rig) {
+		clock := r.getLean(t)
+		code := r.method.Code()
+		require.False(t, r.promoteCalled())
+		for _, uses := range []uint32{hotRate - 1, 2*hotRate - 2, 3*hotRate - 2} {
+			require.True(t, code.InUse())
+			require.NoError(t, r.rt.SetUseCount(code.Address(), uses))
+			clock.Add(int64(time.Second))
+			r.promoteCalled()
+		}
+		require.False(t, code.InUse())
+		assert.InDelta(t, 2000, r.callsUntilCompiled(t), callsPerReport)
+		assert.False(t, r.requests[1].Lean || r.requests[1].CountUses)
+	})
+}
+
+func TestLeanCodeGivesWayOnceSamplesFindIt(t *testing.T) {
+	withRig(t, Config{}, func(r *rig) {
+		r.getLean(t)
+		code := r.method.Code()
+		r.noteSample(code)
+		require.True(t, code.InUse())
+		r.noteSample(code)
+		require.False(t, code.InUse())
 	})
 }
