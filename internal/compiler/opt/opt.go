@@ -35,10 +35,12 @@ var passes = [...]pass{
 	{"vectorize", vectorize},      // does several iterations at once, in packed registers
 	{"unroll", unroll},            // copies a small body, to test the counter less often
 	{"renumber", renumber},        // cleans up after the loop passes
+	{"divisions", shareDivisions}, // finds a remainder from the quotient
 	{"select", convertBranches},   // computes both ways of an unpredictable branch
 	{"expand", expandTags},        // turns tests of tagged words into comparisons
 	{"lower", lower},              // picks the forms that processors do best
 	{"barriers", dropBarriers},    // finds the stores that the collector need not hear of
+	{"sink", sink},                // computes what only deoptimization needs once a guard has failed
 }
 
 // order says why the passes stand as they do. A test checks the table above against it.
@@ -66,6 +68,8 @@ var order = [...]struct{ first, then, why string }{
 	{"unroll", "renumber", "the loop passes repeat computations, in front of the loop and in the copies"},
 	{"vectorize", "lower", "a kernel takes every load of a byte to have a sign"},
 	{"renumber", "lower", "numbering would confuse loads that differ only in their sign or displacement"},
+	{"number", "divisions", "the operands of a quotient and a remainder must be the same values"},
+	{"barriers", "sink", "an object is fresh only within a block, and sinking cuts blocks"},
 	{"select", "lower", "a branch on a test of bits is not converted"},
 }
 
