@@ -21,11 +21,16 @@ public class Passes {
     }
 
     static final int[] TABLE = {1, 2, 3};
+    static final Cell FIRST = new Cell();
     static Object sink;
 
     static int frontend_twoReceivers(Shape s) { return s.area(); }
     static int frontend_soleTarget(Cell c) { return c.get() + TABLE.length; }
     static int frontend_untakenBranch(int x) { return x < 0 ? x / 3 : x + 1; }
+    static Cell find(Cell c, int x) { return x % 3 == 0 ? null : x % 3 == 1 ? c.next : FIRST; }
+    static int frontend_testedResult(Cell c, int x) { Cell found = find(c, x); return found == null ? -1 : found.value; }
+    static int sizeOf(Shape s) { return s.area(); }
+    static int frontend_declaredType(Square s) { return sizeOf(s); }
 
     static boolean isSmall(int x) { return x > 3 && x < 20; }
     static int simplify_inlinedPredicate(int x) { return isSmall(x) ? 5 : x; }
@@ -119,6 +124,9 @@ public class Passes {
             frontend_twoReceivers(i % 3 == 0 ? new Strip(i) : new Square(i));
             frontend_soleTarget(cell);
             frontend_untakenBranch(i);
+            frontend_testedResult(cell, i);
+            sizeOf(new Strip(i));
+            frontend_declaredType(new Square(i));
             simplify_inlinedPredicate(i);
             polls_leaf(i);
             number_loadsAndChecks(few, i % 16, cell);

@@ -94,6 +94,8 @@ func (m *method) number(t typ) {
 	m.choose(
 		option{24, func() { m.arithmetic(t, m.value) }},
 		option{when(t.isIntegral(), 3), func() { m.divide(t) }},
+		option{when(t.isIntegral(), 1), func() { m.divideTwice(t) }},
+		option{when(t == tInt, 2), m.testMerged},
 		option{6, func() { m.conversion(t, m.value) }},
 		option{4, func() { m.library(t, m.value) }},
 		option{3, func() { m.conditional(t) }},

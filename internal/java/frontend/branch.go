@@ -18,6 +18,9 @@ const (
 	noTrap vmiface.Trap = 0
 )
 
+// endsLoop marks a branch that may leave a loop.
+const endsLoop = ssa.Marked
+
 // split ends the path with a test. The paths that it returns have no block if control cannot take them.
 func (b *builder) split(cond ssa.Cond, x, y *ssa.Value, chance float64) (yes, no path) {
 	test := b.NewTest(ssa.If, ssa.Void, cond, x, y)
@@ -114,8 +117,12 @@ func (b *builder) conditional(cond ssa.Cond, x, y *ssa.Value) {
 	}
 
 	var ways [2]path
+	from := b.block
 	ways[taken], ways[notTaken] = b.split(cond, x, y, b.chanceTaken(counts))
 	bothPossible := ways[taken].block != nil && ways[notTaken].block != nil
+	if bothPossible && (s.leavesLoop(s.current.block, targets[taken]) || s.leavesLoop(s.current.block, targets[notTaken])) {
+		from.End.Flags |= endsLoop
+	}
 	stillRunning := b.Request.OSR && s.caller == nil // so an exit that was never seen is yet to come
 	for way, p := range ways {
 		if hasUnseen && way == unseen && bothPossible && !stillRunning {
@@ -140,13 +147,15 @@ func (b *builder) unseenWay(counts [2]uint32) (way int, ok bool) {
 
 // guardBranch goes on at the usual target, behind a guard that the condition holds.
 func (b *builder) guardBranch(cond ssa.Cond, x, y *ssa.Value, usual, unseen int) {
-	// The profile is that of all callers, so this one's constants may say otherwise.
-	if b.decide(b.NewTest(ssa.If, ssa.Void, cond, x, y)) == ssa.False {
+	switch {
+	case b.decide(b.NewTest(ssa.If, ssa.Void, cond, x, y)) != ssa.False:
+		b.guard(cond, x, y, vmiface.TrapUnreached)
+		b.scope.jump(b.leave(), usual)
+	case b.apart: // the path comes out of a callee, whose profile has it from other callers
+		b.guardAgainst()
+	default: // the profile is that of all callers, so this one's constants may say otherwise
 		b.scope.jump(b.leave(), unseen)
-		return
 	}
-	b.guard(cond, x, y, vmiface.TrapUnreached)
-	b.scope.jump(b.leave(), usual)
 }
 
 // chanceTaken estimates how likely the current branch is to be taken. It is never certain either way.

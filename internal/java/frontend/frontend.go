@@ -16,8 +16,8 @@
 //   - builder.block is nil exactly when control cannot reach the place being translated.
 //   - A method's start and the head of each loop have a sync point (a safepoint), at which the thread can be stopped.
 //
-// Read translate.go for what each instruction becomes, scope.go for the order of blocks, paths.go and branch.go for control
-// flow and guards, and invoke.go and inline.go for calls.
+// Read translate.go for what each instruction becomes, scope.go for the order of blocks, paths.go, branch.go and unmerge.go for
+// control flow and guards, and invoke.go and inline.go for calls.
 package frontend
 
 import (
@@ -42,7 +42,8 @@ const (
 type builder struct {
 	*ssa.Func
 	methods map[*vmiface.Method]*method
-	careful bool // see carefulAfter
+	merges  map[*ssa.Block][]path // the paths that have met in a block, in the order of its predecessors
+	careful bool                  // see carefulAfter
 
 	// Where the builder stands. block is nil once control has left.
 	block *ssa.Block
@@ -54,6 +55,7 @@ type builder struct {
 	in     *bytecode.Instr
 	height int
 	before *ssa.State
+	apart  bool // it is translated for one of several paths: see unmerge.go
 }
 
 // declined carries the reason for giving up from deep in the recursion.
@@ -75,10 +77,13 @@ func Build(req vmiface.Request) (f *ssa.Func, err error) {
 			err = reason.error
 		}
 	}()
-	b := &builder{Func: ssa.NewFunc(req), methods: map[*vmiface.Method]*method{}}
+	b := &builder{Func: ssa.NewFunc(req), methods: map[*vmiface.Method]*method{}, merges: map[*ssa.Block][]path{}}
 	m := b.analyze(req.Method)
 	b.careful = m.profile != nil && m.profile.Deoptimizations >= carefulAfter
 	b.scope = newScope(m, nil, 1)
+	if req.Lean {
+		b.scope.frequency = leanFrequency
+	}
 	b.block = b.Blocks[0]
 	b.Origin = vmiface.Position{Method: req.Method, PC: req.PC}
 	if req.OSR {
@@ -91,6 +96,9 @@ func Build(req vmiface.Request) (f *ssa.Func, err error) {
 	for _, block := range b.Blocks {
 		for _, phi := range block.Phis {
 			phi.Flags &^= ssa.Open
+		}
+		if block.End != nil && block.End.Op == ssa.If {
+			block.End.Flags &^= endsLoop
 		}
 	}
 	return b.Func, nil
@@ -110,8 +118,8 @@ func (b *builder) parameters() []*ssa.Value {
 		args[i] = b.block.Append(b.NewValue(ssa.Param, ssa.TypeOf(kind)))
 		args[i].Aux = int64(i)
 		declared := i - (len(args) - len(descriptors)) // the receiver has no descriptor
-		if declared >= 0 && descriptors[declared] == "[B" {
-			args[i].Flags |= byteArray
+		if declared >= 0 {
+			declare(args[i], m.Class(), descriptors[declared])
 		}
 	}
 	if !m.Access().Has(vmiface.Static) {
@@ -134,6 +142,7 @@ func setClass(v *ssa.Value, c *vmiface.Class) {
 // enterMethod starts the current scope's frame.
 func (b *builder) enterMethod(args []*ssa.Value) {
 	s := b.scope
+	s.entry = b.block
 	b.frame = newFrame(s.method)
 	slot := 0
 	for i, kind := range s.Params() {
@@ -195,7 +204,9 @@ func (b *builder) run() {
 				break
 			}
 			b.begin(&s.instrs[i])
-			b.translate()
+			if !b.translateApart() {
+				b.translate()
+			}
 			if b.NumValues() > maxValues {
 				decline("more than %d values", maxValues)
 			}

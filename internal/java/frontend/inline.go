@@ -16,6 +16,8 @@ const (
 
 	warmFrequency = 0.002
 	hotFrequency  = 0.1
+	// leanFrequency is what a call of a root that is not hot counts for, so that only its loops take in large callees.
+	leanFrequency = 0.02
 	// A call that was made a few times, and in less than this share of its method's runs, is taken to set something up
 	// once. A profile stops growing when its method is compiled, so in a loop the share alone would make that look hot.
 	setUpShare = 0.02

@@ -167,6 +167,7 @@ func (b *builder) callMethod(m *vmiface.Method, args []*ssa.Value) *ssa.Value {
 	v.Kind = m.Result()
 	v.State = b.stateDuring()
 	v.Flags = ssa.Returns
+	declareResult(v)
 	result := b.call(v)
 	if m.Result() == vmiface.Void {
 		return nil

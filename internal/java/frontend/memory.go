@@ -92,9 +92,7 @@ func (b *builder) getField(f *vmiface.Field) {
 		return
 	}
 	v := b.fieldAccess(ssa.LoadField, ssa.TypeOf(f.Kind()), f, holder)
-	if f.Descriptor() == "[B" {
-		v.Flags |= byteArray
-	}
+	declare(v, f.Class(), f.Descriptor())
 	b.push(b.block.Emit(v))
 	if f.Access().Has(vmiface.Volatile) {
 		b.fence(asm.Acquire)

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"slices"
+
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
 )
 
@@ -40,10 +42,25 @@ func (b *builder) join(paths []path) {
 		b.follow(paths[0])
 	default:
 		b.block = b.NewBlock()
+		b.merges[b.block] = paths
 		b.facts = paths[0].facts
 		for _, p := range paths {
 			p.block.Goto(b.block)
 			b.facts = commonFacts(b.facts, p.facts)
+		}
+	}
+}
+
+// joinFrames joins paths that have a frame each.
+func (b *builder) joinFrames(paths []path) {
+	b.frame = paths[0].frame
+	b.join(paths)
+	if len(paths) == 1 {
+		return
+	}
+	for i, v := range b.frame.slots[:b.frame.top] {
+		if v != nil && !isReturnAddress(v) {
+			b.frame.slots[i] = b.merge(paths, func(p path) *ssa.Value { return orZero(b.Func, p.frame.slots[i], v.Type) })
 		}
 	}
 }
@@ -57,6 +74,9 @@ func (b *builder) merge(paths []path, value func(path) *ssa.Value) *ssa.Value {
 	}
 	if same {
 		return first
+	}
+	if twin := b.findPhi(paths, value); twin != nil {
+		return twin
 	}
 	phi := b.block.NewPhi(first.Type)
 	for _, p := range paths {
@@ -74,6 +94,17 @@ func (b *builder) merge(paths []path, value func(path) *ssa.Value) *ssa.Value {
 		phi.Flags |= ssa.Exact
 	}
 	return phi
+}
+
+// findPhi returns a recent phi that merges the same values, so that what is learnt of one slot holds for its copies.
+func (b *builder) findPhi(paths []path, value func(path) *ssa.Value) *ssa.Value {
+	const searched = 16
+	for _, phi := range b.block.Phis[max(len(b.block.Phis)-searched, 0):] {
+		if slices.EqualFunc(phi.Args, paths, func(arg *ssa.Value, p path) bool { return arg == value(p) }) {
+			return phi
+		}
+	}
+	return nil
 }
 
 // commonType returns what all paths know, each of its own reference. Null goes with any class.

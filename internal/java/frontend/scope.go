@@ -38,6 +38,7 @@ type scope struct {
 	depth       int        // of inlining
 	relays      int        // the scopes around this one that depth leaves out: see isRelay
 	frequency   float64    // estimated entries for each of the root's
+	entry       *ssa.Block // in which it was called
 	lock        *ssa.Value // of a synchronized method
 	receiver    *ssa.Value
 	returns     []path // of an inlined call, which are joined at its end
@@ -202,15 +203,7 @@ func (s *scope) next() *target {
 func (b *builder) open(t *target) {
 	s := b.scope
 	b.Origin = vmiface.Position{Method: s.Method, PC: t.block.pc}
-	b.frame = t.paths[0].frame
-	b.join(t.paths)
-	if len(t.paths) > 1 {
-		for i, v := range b.frame.slots {
-			if v != nil && !isReturnAddress(v) {
-				b.frame.slots[i] = b.merge(t.paths, func(p path) *ssa.Value { return orZero(b.Func, p.frame.slots[i], v.Type) })
-			}
-		}
-	}
+	b.joinFrames(t.paths)
 	t.paths = nil
 	if t.block.isLoopHeader() || t.isIrregular() {
 		b.openLoop(t)

@@ -76,17 +76,26 @@ func (b *builder) instanceOf(object *ssa.Value, c *vmiface.Class) *ssa.Value {
 	})
 }
 
-// checkStore checks that a reference array can hold a value.
+// likelyPresent is the chance that a reference which nothing has counted is not null.
+const likelyPresent = 0.9
+
+// checkStore checks that a reference array can hold a value. The instruction's profile is of the array.
 func (b *builder) checkStore(array, value *ssa.Value) {
 	if value.Op == ssa.LoadElem && value.Args[0] == array {
 		return // it came out of this array
 	}
+	b.guessClass(array, (*vmiface.Class).IsArray)
 	if t := b.typeOf(array); t.exact && t.class.Element() != nil && b.isKnownInstance(value, t.class.Element()) {
 		return
 	}
-	b.ifNotNull(value, nil, func() *ssa.Value {
+	var paths []path
+	present, absent := b.split(ssa.Ne, value, b.Object(vmiface.Null), likelyPresent)
+	if b.follow(present) {
 		element := b.classField(b.classOf(array), vmiface.Int, layout.ClassElementClass)
 		b.check(ssa.Subtype, b.classOf(value), element, routine.ThrowArrayStore, value)
-		return nil
-	})
+		b.collect(&paths, nil)
+	}
+	b.follow(absent)
+	b.collect(&paths, nil)
+	b.join(paths)
 }
