@@ -156,9 +156,10 @@ func (d *decoder) copyStored() error {
 	return errNoRoom
 }
 
-// readSymbols is where the time goes.
+// readSymbols takes each item that readQuickly leaves.
 func (d *decoder) readSymbols() error {
 	for {
+		d.readQuickly()
 		if d.count < maxItemBits {
 			d.refill()
 		}

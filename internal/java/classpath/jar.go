@@ -24,6 +24,7 @@ func newJar(name string, r io.ReaderAt, size int64) (*jar, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no entry is ever written out
 		return nil, err
 	}
+	archive.RegisterDecompressor(zip.Deflate, inflate)
 	j := &jar{name: name, list: archive.File, files: make(map[string]*zip.File, len(archive.File)), versioned: map[string]bool{}}
 	for _, file := range archive.File {
 		j.files[file.Name] = file
