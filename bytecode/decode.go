@@ -53,11 +53,13 @@ func Decode(code []byte) ([]Instr, error) { return DecodeInto(nil, code) }
 // DecodeInto is Decode, but overwrites buffer if that is large enough.
 func DecodeInto(buffer []Instr, code []byte) ([]Instr, error) {
 	instrs := slices.Grow(buffer[:0], len(code)*2/3+1)
-	starts := make([]bool, len(code))
+	branches := false
 	for r := (reader{code: code}); r.pos < len(code); {
-		in := Instr{PC: r.pos, Op: Op(code[r.pos])}
+		instrs = append(instrs, Instr{})
+		in := &instrs[len(instrs)-1]
+		in.PC, in.Op = r.pos, Op(code[r.pos])
 		r.pos++
-		err := r.operands(&in)
+		err := r.operands(in)
 		if r.truncated {
 			err = errTruncated
 		}
@@ -65,17 +67,35 @@ func DecodeInto(buffer []Instr, code []byte) ([]Instr, error) {
 			return nil, &DecodeError{Op(code[in.PC]), in.PC, err}
 		}
 		in.Next = r.pos
-		starts[in.PC] = true
-		instrs = append(instrs, in)
+		branches = branches || in.Op.IsBranch()
 	}
-	for i := range instrs {
-		for target := range instrs[i].targets {
-			if target < 0 || target >= len(code) || !starts[target] {
-				return nil, &DecodeError{instrs[i].Op, instrs[i].PC, fmt.Errorf("target %d is not an instruction", target)}
-			}
+	if branches {
+		if err := checkTargets(instrs, len(code)); err != nil {
+			return nil, err
 		}
 	}
 	return instrs, nil
+}
+
+// shortCode is the size up to which the tables about a method stay off Go's heap.
+const shortCode = 256
+
+func checkTargets(instrs []Instr, size int) error {
+	starts := append(make([]bool, 0, shortCode), make([]bool, size)...)
+	for i := range instrs {
+		starts[instrs[i].PC] = true
+	}
+	for i := range instrs {
+		if !instrs[i].Op.IsBranch() {
+			continue
+		}
+		for target := range instrs[i].targets {
+			if target < 0 || target >= size || !starts[target] {
+				return &DecodeError{instrs[i].Op, instrs[i].PC, fmt.Errorf("target %d is not an instruction", target)}
+			}
+		}
+	}
+	return nil
 }
 
 // targets yields every position that the instruction names.

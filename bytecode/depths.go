@@ -1,16 +1,22 @@
 package bytecode
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // positions maps a position in the code to the index of the instruction that starts there, or to -1. The end of the
 // code maps to the number of instructions.
 type positions []int32
 
-func positionsOf(instrs []Instr) positions {
+func positionsOf(instrs []Instr) positions { return appendPositions(nil, instrs) }
+
+// appendPositions takes an empty buffer.
+func appendPositions(p positions, instrs []Instr) positions {
 	if len(instrs) == 0 {
-		return positions{0}
+		return append(p, 0)
 	}
-	p := make(positions, instrs[len(instrs)-1].Next+1)
+	p = append(p, make(positions, instrs[len(instrs)-1].Next+1)...)
 	for pc := range p {
 		p[pc] = -1
 	}
@@ -38,68 +44,61 @@ func (p positions) span(h Handler) (start, end, target int, ok bool) {
 // reached. descriptor gives the descriptor of the field, method or call site at a constant pool index. A subroutine is
 // taken to leave the stack as its jsr found it.
 func Depths(instrs []Instr, handlers []Handler, descriptor func(poolIndex int) string) ([]int, error) {
-	w := depthWalk{instrs: instrs, at: positionsOf(instrs), depths: make([]int, len(instrs))}
-	for i := range w.depths {
-		w.depths[i] = -1
-	}
+	at := appendPositions(make(positions, 0, shortCode), instrs)
 	for _, h := range handlers {
-		if _, _, _, ok := w.at.span(h); !ok {
+		if _, _, _, ok := at.span(h); !ok {
 			return nil, fmt.Errorf("the handler at %d for %d to %d does not lie on instructions", h.Target, h.Start, h.End)
 		}
 	}
-	catchers := newCover(len(instrs), w.at, handlers, func(instr int) int { return instr })
-	w.reach(0, 0)
-	for len(w.work) > 0 && w.err == nil {
-		i := w.work[len(w.work)-1]
-		w.work = w.work[:len(w.work)-1]
+	catchers := newCover(len(instrs), at, handlers, func(instr int) int { return instr })
+	depths := slices.Repeat([]int{-1}, len(instrs))
+	work := make([]int, 0, 16)
+	var fault error
+	reach := func(pc, depth int) {
+		switch i := at.index(pc); {
+		case i < 0 || i == len(instrs):
+			fault = fmt.Errorf("control runs off the code at %d", pc)
+		case depths[i] < 0:
+			depths[i] = depth
+			work = append(work, i)
+		case depths[i] != depth:
+			fault = fmt.Errorf("the stack at %d has %d slots on one path and %d on another", pc, depths[i], depth)
+		}
+	}
+	reach(0, 0)
+	for len(work) > 0 && fault == nil {
+		i := work[len(work)-1]
+		work = work[:len(work)-1]
 		in := &instrs[i]
 		pop, push, err := stackEffect(in, descriptor)
 		if err != nil {
 			return nil, fmt.Errorf("%v at %d: %w", in.Op, in.PC, err)
 		}
-		if pop > w.depths[i] {
-			return nil, fmt.Errorf("%v at %d takes %d slots from a stack of %d", in.Op, in.PC, pop, w.depths[i])
+		if pop > depths[i] {
+			return nil, fmt.Errorf("%v at %d takes %d slots from a stack of %d", in.Op, in.PC, pop, depths[i])
 		}
-		after := w.depths[i] - pop + push
-		for target := range in.targets {
-			w.reach(target, after)
+		after := depths[i] - pop + push
+		if in.Op.IsBranch() {
+			for target := range in.targets {
+				reach(target, after)
+			}
 		}
 		if in.Op == Jsr {
-			w.reach(in.Next, after-1)
+			reach(in.Next, after-1)
 		} else if in.Op.FallsThrough() {
-			w.reach(in.Next, after)
+			reach(in.Next, after)
 		}
 		for node := catchers.leaf(i); node > 0; node /= 2 {
 			for _, handler := range catchers[node] {
-				w.reach(instrs[handler].PC, 1)
+				reach(instrs[handler].PC, 1)
 			}
 			catchers[node] = nil // a handler always starts with one slot, so once is enough
 		}
 	}
-	if w.err != nil {
-		return nil, w.err
+	if fault != nil {
+		return nil, fault
 	}
-	return w.depths, nil
-}
-
-type depthWalk struct {
-	instrs []Instr
-	at     positions
-	depths []int
-	work   []int
-	err    error
-}
-
-func (w *depthWalk) reach(pc, depth int) {
-	switch i := w.at.index(pc); {
-	case i < 0 || i == len(w.instrs):
-		w.err = fmt.Errorf("control runs off the code at %d", pc)
-	case w.depths[i] < 0:
-		w.depths[i] = depth
-		w.work = append(w.work, i)
-	case w.depths[i] != depth:
-		w.err = fmt.Errorf("the stack at %d has %d slots on one path and %d on another", pc, w.depths[i], depth)
-	}
+	return depths, nil
 }
 
 func stackEffect(in *Instr, descriptor func(poolIndex int) string) (pop, push int, err error) {

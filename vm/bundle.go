@@ -52,7 +52,7 @@ func (v *VM) openBundle() error {
 
 func (v *VM) wasHot(m *vmiface.Method) bool {
 	b := v.config.natives.Bundle
-	return b != nil && b.WasHot(bundle.MethodName{Class: m.Class().Name(), Name: m.Name(), Descriptor: m.Descriptor()})
+	return b != nil && b.WasHot(m)
 }
 
 // watchBundle has damage end the VM, and returns any that was found while it started.

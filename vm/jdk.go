@@ -3,10 +3,10 @@ package vm
 import (
 	"context"
 
+	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/classpath"
 	"github.com/jitvm/jitvm/internal/java/corelib"
 	"github.com/jitvm/jitvm/internal/java/jdk"
-	"github.com/jitvm/jitvm/internal/java/jimage"
 	"github.com/jitvm/jitvm/internal/java/loader"
 	"github.com/jitvm/jitvm/internal/java/natives"
 )
@@ -76,23 +76,17 @@ func (v *VM) openJDK() error {
 	if err != nil {
 		return err
 	}
-	image, err := jimage.Open(home.Modules())
+	shelf, err := ahead.Installed(home)
 	if err != nil {
 		return err
 	}
-	v.closers = append(v.closers, image.Close)
-	v.classes = loader.NewOnJDK(v.rt, installedImage{image}, v.config.withheld())
+	v.classes = loader.NewOnJDK(v.rt, installedImage{shelf}, v.config.withheld())
 	v.config.natives.JDK = home
 	v.shareClassPath(nil, &v.classPath)
 	return nil
 }
 
 // An installedImage is the loader.Image of a whole JDK.
-type installedImage struct{ *jimage.Image }
-
-func (i installedImage) Find(module, name string) (classpath.File, error) {
-	data, err := i.Read(module, name)
-	return classpath.File{Data: data, Origin: "jrt:/" + module, Trusted: true}, err
-}
+type installedImage struct{ *ahead.Shelf }
 
 func (installedImage) Advice(string) string { return "" }

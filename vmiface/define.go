@@ -218,11 +218,10 @@ func (c *Class) newMethods(defs []MethodDef) ([]*Method, error) {
 	values, methods := make([]Method, len(defs)), make([]*Method, len(defs))
 	for i := range defs {
 		def, m := &defs[i], &values[i]
-		*m = Method{
-			class: c, desc: &descs[i], name: def.Name, descriptor: def.Descriptor, access: def.Access, traits: def.Traits,
-			params: def.Params, result: def.Result, code: def.Code, handlers: def.Handlers, maxStack: def.MaxStack,
-			native: def.Native,
-		}
+		// A literal would be built on the stack, and then copied.
+		m.class, m.desc, m.name, m.descriptor, m.access, m.traits = c, &descs[i], def.Name, def.Descriptor, def.Access, def.Traits
+		m.params, m.result, m.code, m.handlers, m.maxStack = def.Params, def.Result, def.Code, def.Handlers, def.MaxStack
+		m.native = def.Native
 		for _, k := range m.params {
 			m.argSlots += k.Slots()
 		}
@@ -234,10 +233,8 @@ func (c *Class) newMethods(defs []MethodDef) ([]*Method, error) {
 		m.setSlot(-1)
 		methods[i] = m
 	}
-	for _, m := range methods {
-		c.rt.metadata.NumberMethod(c.owner(), m.desc)
-		c.rt.methods.Add(m.desc.Index, m)
-	}
+	c.rt.metadata.NumberMethods(c.owner(), descs)
+	c.rt.methods.AddAll(methods, func(m *Method) uint32 { return m.desc.Index })
 	c.enrol(nil, methods)
 	c.rt.code.AddMethods(forCodeSpace(slices.Values(methods)))
 	return methods, nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/bundle"
 	"github.com/jitvm/jitvm/internal/java/bundle/warm"
 	"github.com/jitvm/jitvm/internal/java/jdk"
@@ -105,18 +106,18 @@ func (m *machine) fillCache(draft *bundle.Draft, program []string) error {
 	if err != nil {
 		return fmt.Errorf("no start-up cache can be made, and -no-cache leaves it out: %w", err)
 	}
-	if err := draft.SetCache(heap, bundle.Training{}); err != nil {
+	if err := draft.SetCache(heap, ""); err != nil {
 		return err
 	}
 	b, err = m.useDraft(draft)
 	if err != nil {
 		return err
 	}
-	var training bundle.Training
-	if err := m.train(program, func(v *vm.VM) { training = warm.Learn(v.Runtime(), b) }); err != nil {
+	var plan ahead.Plan
+	if err := m.train(program, func(v *vm.VM) { plan = warm.Learn(v.Runtime(), b) }); err != nil {
 		return err
 	}
-	return draft.SetCache(heap, training)
+	return draft.SetCache(heap, plan)
 }
 
 // useDraft has the machine run on a bundle as it stands.

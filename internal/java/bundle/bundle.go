@@ -20,9 +20,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/classpath"
 	"github.com/jitvm/jitvm/internal/java/jdk"
 	"github.com/jitvm/jitvm/internal/java/jimage"
+	"github.com/jitvm/jitvm/internal/java/snapshot"
 	"github.com/jitvm/jitvm/internal/runtime/lock"
 )
 
@@ -69,8 +71,9 @@ type Bundle struct {
 
 	classPath func() *classpath.Path
 	absent    func() map[string]string
-	classes   sync.Map // from a classKey to its *sharedClass
-	cache     cache
+	heap      func() (*snapshot.Snapshot, error)
+	shelf     *ahead.Shelf
+	classes   sync.Map // from a classKey that is not on the shelf to its *sharedClass
 
 	mu       lock.Mutex[lock.Leaf]
 	damage   error
@@ -118,7 +121,7 @@ func open(data string) (*Bundle, error) {
 			return nil, err
 		}
 	}
-	b.cache.open(b)
+	b.openCache()
 	return b, nil
 }
 

@@ -11,6 +11,9 @@ import (
 // readOnly views a string, which may lie in a read-only part of the program, as bytes.
 func readOnly(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
+// asText is the inverse of readOnly.
+func asText(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
 // Map returns a file's contents without reading them. They stay mapped for as long as the process lasts.
 func Map(name string) (string, error) {
 	f, err := os.Open(name)

@@ -1,8 +1,7 @@
 package bundle
 
 import (
-	"bytes"
-	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,36 +10,20 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/jitvm/jitvm/internal/java/classpath"
+	"github.com/jitvm/jitvm/internal/java/ahead"
+	"github.com/jitvm/jitvm/internal/java/interp"
 	"github.com/jitvm/jitvm/internal/java/snapshot"
+	"github.com/jitvm/jitvm/vmiface"
 )
 
 // cacheVersion must grow with each change of what the cache holds, or of what a library's start leaves in its heap.
-const cacheVersion = 1
+const cacheVersion = 2
 
 const (
-	cacheKeyName      = cachePrefix + "key"
-	cacheHeapName     = cachePrefix + "heap"
-	cacheTrainingName = cachePrefix + "training"
+	cacheKeyName  = cachePrefix + "key"
+	cacheHeapName = cachePrefix + "heap"
+	cachePlanName = cachePrefix + "plan"
 )
-
-// A Training is what a program's run has shown about its classes. It has nothing of what the program did with them.
-type Training struct {
-	// Classes are in the order in which they were loaded.
-	Classes []TrainedClass
-	// Hot has the methods that were compiled.
-	Hot []MethodName
-}
-
-// A MethodName is the same in every run.
-type MethodName struct{ Class, Name, Descriptor string }
-
-// A TrainedClass is a class file of a module or, with no module, of the class path.
-type TrainedClass struct {
-	Module, Name string
-	// Proof is nil unless the class has passed the verifier.
-	Proof *classpath.Proof
-}
 
 // A cacheKey tells the builds and bundles that a cache fits.
 type cacheKey struct {
@@ -81,101 +64,62 @@ func (made cacheKey) fit(now cacheKey) error {
 	return nil
 }
 
-// A cache is the disposable part of a bundle.
-type cache struct {
-	heap   func() (*snapshot.Snapshot, error)
-	proofs map[string]*classpath.Proof // by the name of a file on the class path
-	hot    map[MethodName]bool
-}
-
-// open starts reading the classes of the training run on another core, ahead of the first VM.
-func (c *cache) open(b *Bundle) {
-	training, err := b.readTraining()
-	c.heap = sync.OnceValues(func() (heap *snapshot.Snapshot, _ error) {
+// openCache starts the work of the training run on another core, ahead of the first VM.
+func (b *Bundle) openCache() {
+	plan, unfit := b.readPlan()
+	if unfit != nil {
+		plan = ahead.BootPlan(b.manifest.Release)
+	}
+	b.heap = sync.OnceValues(func() (*snapshot.Snapshot, error) {
+		if unfit != nil {
+			return nil, unfit
+		}
+		data, err := b.readCached(cacheHeapName)
 		if err != nil {
 			return nil, err
 		}
-		err := b.decode(cacheHeapName, &heap)
-		return heap, err
+		return snapshot.Decode(data)
 	})
-	c.proofs = map[string]*classpath.Proof{}
-	for _, class := range training.Classes {
-		if class.Proof != nil {
-			c.proofs[class.Name] = class.Proof
-		}
-	}
-	c.hot = map[MethodName]bool{}
-	for _, method := range training.Hot {
-		c.hot[method] = true
-	}
-	if runtime.GOMAXPROCS(0) > 1 {
-		go b.prefetch(training.Classes)
-	}
+	b.shelf = ahead.NewShelf(plan, b.read)
+	b.shelf.Start(func() { _, _ = b.heap() }) // the VM gets the error
 }
 
-func (b *Bundle) readTraining() (training Training, err error) {
-	var key cacheKey
-	if err := b.decode(cacheKeyName, &key); err != nil {
-		return Training{}, err
+func (b *Bundle) readPlan() (ahead.Plan, error) {
+	text, err := b.readCached(cacheKeyName)
+	if err != nil {
+		return "", err
 	}
+	var key cacheKey
+	_ = json.Unmarshal(readOnly(text), &key)   // one in another form has no version
 	checksums, _ := b.readWhole(checksumsName) // as Open has
 	if err := key.fit(currentKey(checksums)); err != nil {
-		return Training{}, err
+		return "", err
 	}
-	if err := b.decode(cacheTrainingName, &training); err != nil {
-		return Training{}, err
-	}
-	return training, nil
+	text, err = b.readCached(cachePlanName)
+	return ahead.Plan(text), err
 }
 
-func (b *Bundle) prefetch(classes []TrainedClass) {
-	for _, class := range classes {
-		if _, err := b.Find(class.Module, class.Name); err != nil {
-			return
-		}
-	}
-}
-
-func (c *cache) proofOf(key classKey) *classpath.Proof {
-	if key.Module != "" {
-		return nil
-	}
-	return c.proofs[key.Name]
-}
-
-// WasHot reports whether the training run compiled a method.
-func (b *Bundle) WasHot(method MethodName) bool { return b.cache.hot[method] }
-
-// Snapshot returns the booted library's heap, or why the cache has none that fits.
-func (b *Bundle) Snapshot() (*snapshot.Snapshot, error) { return b.cache.heap() }
-
-// cached is what the cache's entries hold.
-type cached interface {
-	cacheKey | Training | *snapshot.Snapshot
-}
-
-func (b *Bundle) decode(name string, into any) error {
+func (b *Bundle) readCached(name string) (string, error) {
 	data, err := b.readWhole(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return errors.New("the bundle has none")
+		return "", errors.New("the bundle has none")
 	}
-	if err != nil {
-		return err
-	}
-	return gob.NewDecoder(bytes.NewReader(data)).Decode(into)
+	return asText(data), err
 }
 
-func encode[T cached](name string, value T) (entry, error) {
-	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(value)
-	return entry{name, data.Bytes()}, err
-}
+// Draft is interp.Drafter's.
+func (b *Bundle) Draft(m *vmiface.Method) *interp.Draft { return b.shelf.Draft(m) }
 
-// SetCache gives a bundle a start-up cache, in place of any that it had.
-func (d *Draft) SetCache(heap *snapshot.Snapshot, training Training) error {
-	key, keyErr := encode(cacheKeyName, currentKey(d.checksums()))
-	heapEntry, heapErr := encode(cacheHeapName, heap)
-	trainingEntry, trainingErr := encode(cacheTrainingName, training)
-	d.cache = []entry{key, heapEntry, trainingEntry}
-	return errors.Join(keyErr, heapErr, trainingErr)
+// WasHot reports whether the training run compiled a method.
+func (b *Bundle) WasHot(m *vmiface.Method) bool { return b.shelf.WasHot(m) }
+
+// Snapshot returns the booted library's heap, or why the cache has none that fits.
+func (b *Bundle) Snapshot() (*snapshot.Snapshot, error) { return b.heap() }
+
+// SetCache gives a bundle a start-up cache, in place of any that it had. Of a training run, the plan has only names from its
+// classes.
+func (d *Draft) SetCache(heap *snapshot.Snapshot, plan ahead.Plan) error {
+	key, err := json.Marshal(currentKey(d.checksums()))
+	d.cache = []entry{{cacheKeyName, key}, {cacheHeapName, heap.Encode()}, {cachePlanName, []byte(plan)}}
+	return err
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/classpath"
 )
 
@@ -31,6 +31,9 @@ type sharedClass struct {
 
 // Find returns a parsed class file of a module or, for "", of the class path.
 func (b *Bundle) Find(module, name string) (classpath.File, error) {
+	if b.shelf.Has(module, name) {
+		return b.shelf.Find(module, name)
+	}
 	key := classKey{module, name}
 	entry, known := b.classes.Load(key)
 	if !known {
@@ -39,14 +42,9 @@ func (b *Bundle) Find(module, name string) (classpath.File, error) {
 	}
 	c := entry.(*sharedClass)
 	c.once.Do(func() {
-		c.file, c.err = b.read(key)
+		c.file, c.err = b.read(key.Module, key.Name)
 		if c.err == nil {
-			c.file.Proof = b.cache.proofOf(key)
-			parse := classfile.Parse
-			if c.file.Trusted || c.file.Proof != nil {
-				parse = classfile.ParseTrusted
-			}
-			c.file.Parsed, _ = parse(c.file.Data) // a loader parses it again, to throw the error
+			ahead.Parse(&c.file)
 		}
 	})
 	if c.err != nil {
@@ -55,19 +53,21 @@ func (b *Bundle) Find(module, name string) (classpath.File, error) {
 	return c.file, c.err
 }
 
-func (b *Bundle) read(key classKey) (classpath.File, error) {
+func (b *Bundle) read(module, name string) (classpath.File, error) {
 	switch {
-	case key.Module == "":
-		return b.classPath().Find(key.Name)
-	case key.Name == overlaid:
+	case module == "":
+		return b.classPath().Find(name)
+	case name == overlaid:
 		var jar classpath.Path
 		if err := jar.AddJar("overlay.jar", overlay); err != nil {
 			return classpath.File{}, err
 		}
-		return jar.Find(key.Name)
+		file, err := jar.Find(name)
+		file.Trusted = true
+		return file, err
 	}
-	data, err := b.image.Read(key.Module, key.Name)
-	return classpath.File{Data: data, Origin: "jrt:/" + key.Module, Trusted: true}, b.imageError(err)
+	data, err := b.image.Read(module, name)
+	return classpath.File{Data: data, Origin: "jrt:/" + module, Trusted: true}, b.imageError(err)
 }
 
 // An Application is a bundle's class path.

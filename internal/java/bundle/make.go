@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/jdk"
 	"github.com/jitvm/jitvm/internal/java/jimage"
 )
@@ -71,6 +71,9 @@ func Make(recipe Recipe) (*Draft, error) {
 	return d, d.addHome(recipe.JDK.Dir)
 }
 
+// plainBytes of the library are not compressed: about the classes of a start, which would otherwise wait for them.
+const plainBytes = 2 << 20
+
 func (d *Draft) addImage(recipe Recipe, uses names) error {
 	image, err := jimage.Open(recipe.JDK.Modules())
 	if err != nil {
@@ -85,31 +88,25 @@ func (d *Draft) addImage(recipe Recipe, uses names) error {
 	if err != nil {
 		return err
 	}
-	subset, err := image.Subset(d.manifest.Modules, earlyClasses(recipe.JDK.Dir), recipe.Progress)
+	subset, err := image.Subset(d.manifest.Modules, earlyClasses(recipe.JDK), plainBytes, recipe.Progress)
 	if err != nil {
 		return err
 	}
 	d.manifest.ImageHead = subset.Head
 	absent, err := json.Marshal(library.packagesOutside(d.manifest.Modules))
 	d.entries = append(d.entries, entry{imageName, subset.Data}, entry{absentName, absent})
-	d.parts = append(d.parts, Part{"the library's index", subset.Head + len(absent)})
+	d.parts = append(d.parts, Part{"the library's index, and the classes of a start", subset.Head + len(absent)})
 	for module, size := range subset.Sizes {
 		d.parts = append(d.parts, Part{module, size})
 	}
 	return err
 }
 
-// starting has the classes that a VM loads to start from a snapshot and to open a directory or a jar, on any release, as
-// "jitdemo run -verbose:class" lists them. It only orders the image, so a list that has fallen behind costs only time.
-//
-//go:embed early.txt
-var starting string
-
-// earlyClasses returns those class files, and then the ones that the JDK's own list says most programs load.
-func earlyClasses(home string) (names []string) {
-	list, _ := os.ReadFile(filepath.Join(home, "lib", "classlist")) // without it, programs unpack more
+// earlyClasses returns the class files of every start, and then the ones that the JDK's own list says most programs load.
+func earlyClasses(home *jdk.Home) (names []string) {
+	list, _ := os.ReadFile(filepath.Join(home.Dir, "lib", "classlist")) // without it, programs unpack more
 	common := slices.Sorted(strings.Lines(string(list)))
-	for _, line := range slices.Concat(strings.Fields(starting), common) {
+	for _, line := range slices.Concat(ahead.BootPlan(home.Release).Classes(), common) {
 		if words := strings.Fields(line); len(words) > 0 {
 			names = append(names, words[0]+".class")
 		}

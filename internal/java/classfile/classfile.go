@@ -86,10 +86,13 @@ type Code struct {
 
 // Attributes returns the attributes of the body.
 func (c *Code) Attributes() Attributes {
+	return c.appendAttributes(make(Attributes, 0, 4)) // which stays off Go's heap once this is inlined
+}
+
+func (c *Code) appendAttributes(attributes Attributes) Attributes {
 	r := reader{data: c.attributes}
-	attributes := make(Attributes, r.u2())
-	for i := range attributes {
-		attributes[i] = Attribute{Name: c.pool.Text(r.u2()), Data: r.bytes(int(r.u4()))}
+	for range r.u2() {
+		attributes = append(attributes, Attribute{Name: c.pool.Text(r.u2()), Data: r.bytes(int(r.u4()))})
 	}
 	return attributes
 }

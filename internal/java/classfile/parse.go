@@ -58,7 +58,7 @@ type parser struct {
 	attributes Attributes
 }
 
-// Parse reads a class file. The result refers to data, which must not change afterwards.
+// Parse reads a class file. The result and its strings refer to data, which must not change afterwards.
 func Parse(data []byte) (*Class, error) { return parse(data, false) }
 
 // ParseTrusted is Parse for a file of the class library. It takes the names and descriptors to be well formed.
@@ -310,11 +310,10 @@ func (p *parser) readCode() *Code {
 func (p *parser) readAttributes(parse func(name string) bool) Attributes {
 	n := p.count(6)
 	if n > len(p.attributes) {
-		p.attributes = make(Attributes, n)
+		p.attributes = make(Attributes, max(n, 4))
 	}
 	attributes := p.attributes[:n:n]
 	p.attributes = p.attributes[n:]
-	parsed := make(Attributes, 0, 8)
 	for i := 0; i < len(attributes) && p.err == nil; i++ {
 		a := Attribute{Name: p.readText(TagUTF8), Data: p.bytes(int(p.u4()))}
 		attributes[i] = a
@@ -324,10 +323,9 @@ func (p *parser) readAttributes(parse func(name string) bool) Attributes {
 		outer := p.reader
 		p.reader = reader{data: a.Data}
 		if parse(a.Name) {
-			if _, again := parsed.Find(a.Name); again {
+			if _, again := attributes[:i].Find(a.Name); again {
 				p.fail("more than one %s attribute", a.Name)
 			}
-			parsed = append(parsed, a)
 			p.checkLength(a)
 		}
 		outer.err = p.err

@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"bytes"
 	"encoding/binary"
 	"strings"
 
@@ -14,35 +15,9 @@ func (p *parser) readPool() {
 		return
 	}
 	entries := make([]constant, n)
-	for i := 1; i < n && p.err == nil; i++ {
-		c := &entries[i]
-		c.tag = Tag(p.u1())
-		switch c.tag {
-		case TagUTF8:
-			c.a = uint16(p.u2())
-			c.b = uint32(p.pos) // until readTexts
-			p.bytes(int(c.a))
-		case TagInteger, TagFloat:
-			c.b = uint32(p.u4())
-		case TagLong, TagDouble:
-			c.b = uint32(p.u4())
-			i++
-			if i == n {
-				p.fail("the last constant needs two slots")
-			} else {
-				entries[i].b = uint32(p.u4())
-			}
-		case TagClass, TagString, TagMethodType, TagModule, TagPackage:
-			c.a = uint16(p.u2())
-		case TagMethodHandle:
-			c.a = uint16(p.u1())
-			c.b = uint32(p.u2())
-		case TagField, TagMethod, TagInterfaceMethod, TagNameAndType, TagDynamic, TagInvokeDynamic:
-			c.a = uint16(p.u2())
-			c.b = uint32(p.u2())
-		default:
-			p.fail("constant %d has the unknown %v", i, c.tag)
-		}
+	p.readConstants(entries)
+	if p.err != nil {
+		clear(entries)
 	}
 	p.pool = Pool{entries, p.readTexts(entries)}
 	if p.trusted {
@@ -57,51 +32,87 @@ func (p *parser) readPool() {
 	}
 }
 
-// readTexts decodes every Utf8 into one string. No text grows by that.
-func (p *parser) readTexts(entries []constant) string {
-	size := 0
-	for _, c := range entries {
-		if c.tag == TagUTF8 && p.err == nil {
-			size += int(c.a)
+// readConstants is where parsing takes longest, so it keeps its position to itself.
+func (p *parser) readConstants(entries []constant) {
+	rest := p.data[p.pos:]
+	for i := 1; i < len(entries); i++ {
+		// The longest fixed part of an entry has fewer bytes than the shortest entry and what follows the pool.
+		const longest = 9
+		if len(rest) < longest {
+			p.err = errTruncated
+			return
 		}
+		c := constant{tag: Tag(rest[0]), a: binary.BigEndian.Uint16(rest[1:])}
+		size := 5
+		switch c.tag {
+		case TagUTF8:
+			c.b = uint32(len(p.data) - len(rest) + 3)
+			size = 3 + int(c.a)
+		case TagField, TagMethod, TagInterfaceMethod, TagNameAndType, TagDynamic, TagInvokeDynamic:
+			c.b = uint32(binary.BigEndian.Uint16(rest[3:]))
+		case TagClass, TagString, TagMethodType, TagModule, TagPackage:
+			size = 3
+		case TagInteger, TagFloat:
+			c.a, c.b = 0, binary.BigEndian.Uint32(rest[1:])
+		case TagLong, TagDouble:
+			if i+1 == len(entries) {
+				p.fail("the last constant needs two slots")
+				return
+			}
+			entries[i] = constant{tag: c.tag, b: binary.BigEndian.Uint32(rest[1:])}
+			i++
+			c, size = constant{b: binary.BigEndian.Uint32(rest[5:])}, longest
+		case TagMethodHandle:
+			c.a, c.b = uint16(rest[1]), uint32(binary.BigEndian.Uint16(rest[2:]))
+			size = 4
+		default:
+			p.fail("constant %d has the unknown %v", i, c.tag)
+			return
+		}
+		if size > len(rest) {
+			p.err = errTruncated
+			return
+		}
+		entries[i], rest = c, rest[size:]
 	}
-	var texts strings.Builder
-	texts.Grow(size)
-	for i := range entries {
-		c := &entries[i]
-		if c.tag != TagUTF8 {
-			continue
-		}
-		if p.err != nil {
-			*c = constant{}
-			continue
-		}
-		start := texts.Len()
-		encoded := p.data[c.b:][:c.a]
-		if isPlainASCII(encoded) {
-			texts.Write(encoded)
-		} else if text, ok := fromModifiedUTF8(string(encoded)); ok {
-			texts.WriteString(text)
-		} else {
-			p.fail("constant %d is not modified UTF-8", i)
-		}
-		c.a = uint16(texts.Len() - start)
-		c.b = uint32(start)
-	}
-	return texts.String()
+	p.pos = len(p.data) - len(rest)
 }
 
-func isPlainASCII(text []byte) bool {
-	// A byte is from 1 to 127 if neither it nor it less one has the top bit. A borrow comes only from a byte that fails.
+// readTexts returns the file up to the end of its pool, with every Utf8 decoded in its place. No text grows by that, and in
+// most files none changes.
+func (p *parser) readTexts(entries []constant) string {
+	texts, copied := p.data[:p.pos], false
+	for i := range entries {
+		c := &entries[i]
+		if c.tag != TagUTF8 || isPlainASCII(p.data[c.b:], int(c.a)) {
+			continue
+		}
+		text, ok := fromModifiedUTF8(alias(p.data[c.b:][:c.a]))
+		if !ok {
+			p.fail("constant %d is not modified UTF-8", i)
+		}
+		if !copied {
+			texts, copied = bytes.Clone(texts), true
+		}
+		c.a = uint16(copy(texts[c.b:], text))
+	}
+	return alias(texts)
+}
+
+// isPlainASCII reports whether each of the first n bytes is from 1 to 127. It may say no near the end of data.
+func isPlainASCII(data []byte, n int) bool {
+	// A byte is in that range if neither it nor it less one has the top bit. A borrow comes only from a byte that fails.
 	const ones, topBits = 0x0101010101010101, 0x8080808080808080
+	if n+8 > len(data) {
+		return false
+	}
 	var failed uint64
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
+	for ; n >= 8; data, n = data[8:], n-8 {
+		word := binary.LittleEndian.Uint64(data)
 		failed |= word | (word - ones)
 	}
-	for _, c := range text {
-		failed |= uint64(c | (c - 1))
-	}
+	word := binary.LittleEndian.Uint64(data)
+	failed |= (word | (word - ones)) & (1<<(8*n&63) - 1)
 	return failed&topBits == 0
 }
 

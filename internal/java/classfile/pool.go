@@ -112,7 +112,7 @@ type Dynamic struct {
 // Pool is a constant pool. An accessor returns the zero value for an index at which there is no entry of its kind.
 type Pool struct {
 	entries []constant
-	texts   string // of all Utf8 entries, in a row
+	texts   string // the start of the class file, or a copy of it in which the texts are decoded
 }
 
 // A constant has no pointer and fits a word, since pools are the bulk of what stays of a loaded class. For most tags, a
@@ -125,13 +125,13 @@ type constant struct {
 }
 
 // Len returns one more than the highest index.
-func (p Pool) Len() int { return len(p.entries) }
+func (p *Pool) Len() int { return len(p.entries) }
 
 // Tag returns the kind of entry i.
-func (p Pool) Tag(i int) Tag { return p.at(i).tag }
+func (p *Pool) Tag(i int) Tag { return p.at(i).tag }
 
 // Bits returns the bits of an Integer, a Float, a Long or a Double, zero-extended.
-func (p Pool) Bits(i int) uint64 {
+func (p *Pool) Bits(i int) uint64 {
 	switch c := p.at(i); c.tag {
 	case TagInteger, TagFloat:
 		return uint64(c.b)
@@ -142,7 +142,7 @@ func (p Pool) Bits(i int) uint64 {
 }
 
 // Text returns the text of a Utf8, or the text to which a Class, a String or a MethodType refers.
-func (p Pool) Text(i int) string {
+func (p *Pool) Text(i int) string {
 	c := p.at(i)
 	switch c.tag {
 	case TagClass, TagString, TagMethodType, TagModule, TagPackage:
@@ -155,7 +155,7 @@ func (p Pool) Text(i int) string {
 }
 
 // Ref returns a Fieldref, a Methodref or an InterfaceMethodref.
-func (p Pool) Ref(i int) Ref {
+func (p *Pool) Ref(i int) Ref {
 	c := p.at(i)
 	if !c.tag.isRef() {
 		return Ref{}
@@ -165,7 +165,7 @@ func (p Pool) Ref(i int) Ref {
 }
 
 // RefClass returns the index of the Class that a Fieldref, a Methodref or an InterfaceMethodref names.
-func (p Pool) RefClass(i int) int {
+func (p *Pool) RefClass(i int) int {
 	if c := p.at(i); c.tag.isRef() {
 		return int(c.a)
 	}
@@ -173,7 +173,7 @@ func (p Pool) RefClass(i int) int {
 }
 
 // Handle returns a MethodHandle.
-func (p Pool) Handle(i int) Handle {
+func (p *Pool) Handle(i int) Handle {
 	if c := p.at(i); c.tag == TagMethodHandle {
 		return Handle{RefKind(c.a), p.Ref(int(c.b)), int(c.b)}
 	}
@@ -181,7 +181,7 @@ func (p Pool) Handle(i int) Handle {
 }
 
 // Dynamic returns a Dynamic or an InvokeDynamic.
-func (p Pool) Dynamic(i int) Dynamic {
+func (p *Pool) Dynamic(i int) Dynamic {
 	c := p.at(i)
 	if c.tag != TagDynamic && c.tag != TagInvokeDynamic {
 		return Dynamic{}
@@ -191,27 +191,27 @@ func (p Pool) Dynamic(i int) Dynamic {
 }
 
 // Name returns the name of a field, a method, a call site or a dynamically computed constant.
-func (p Pool) Name(i int) string { return p.Text(int(p.typeOf(i).a)) }
+func (p *Pool) Name(i int) string { return p.Text(int(p.typeOf(i).a)) }
 
 // Descriptor returns the descriptor of a field, a method, a call site or a dynamically computed constant.
-func (p Pool) Descriptor(i int) string { return p.Text(int(p.typeOf(i).b)) }
+func (p *Pool) Descriptor(i int) string { return p.Text(int(p.typeOf(i).b)) }
 
 // typeOf returns the NameAndType to which entry i refers.
-func (p Pool) typeOf(i int) constant {
+func (p *Pool) typeOf(i int) constant {
 	if c := p.at(i); c.tag.isRef() || c.tag == TagDynamic || c.tag == TagInvokeDynamic {
 		return p.at(int(c.b))
 	}
 	return constant{}
 }
 
-func (p Pool) at(i int) constant {
+func (p *Pool) at(i int) constant {
 	if uint(i) < uint(len(p.entries)) {
 		return p.entries[i]
 	}
 	return constant{}
 }
 
-func (p Pool) nameAndType(i int) (name, descriptor string) {
+func (p *Pool) nameAndType(i int) (name, descriptor string) {
 	c := p.at(i)
 	return p.Text(int(c.a)), p.Text(int(c.b))
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/outline"
 )
 
 // MaxFileSize is the size of the largest file that Find reads, after inflation.
@@ -24,7 +24,7 @@ type File struct {
 	Trusted bool
 
 	// A source that keeps its class files may have done this work already.
-	Parsed *classfile.Class
+	Parsed *outline.Class
 	Proof  *Proof
 }
 

@@ -5,76 +5,72 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/jitvm/jitvm/bytecode"
-	"github.com/jitvm/jitvm/vmiface"
 )
 
 // A body is a method's decoded bytecode, which is known to stay inside its code and its frame.
 type body struct {
-	pool     vmiface.Pool
+	Source
 	instrs   []bytecode.Instr
-	depths   []int    // by instruction: the slots on the operand stack before it, or -1 if it is unreachable
-	joins    []bool   // by position: whether control arrives other than from the instruction before
-	sites    []uint16 // by instruction: the number of those before it that may need a link
-	profiled []int32  // the positions that have counts
-	liveness func() *bytecode.Live
+	depths   []int                 // by instruction: the slots on the operand stack before it, or -1 if it is unreachable
+	joins    []bool                // by position: whether control arrives other than from the instruction before
+	sites    []uint16              // by instruction: the number of those before it that may need a link
+	profiled []int32               // the positions that have counts
+	liveness func() *bytecode.Live // only in a body that a method keeps
 }
 
-// decode builds the instructions in buffer, which may be nil.
-func decode(m *vmiface.Method, buffer []bytecode.Instr) (*body, error) {
-	if len(m.Bytecode()) == 0 || len(m.Bytecode()) > math.MaxUint16 {
-		return nil, fmt.Errorf("code of %d bytes", len(m.Bytecode()))
+// decode fills a body, in the buffers that it has.
+func (b *body) decode(source Source) (err error) {
+	b.Source = source
+	if len(b.Code) == 0 || len(b.Code) > math.MaxUint16 {
+		return fmt.Errorf("code of %d bytes", len(b.Code))
 	}
-	instrs, err := bytecode.DecodeInto(buffer, m.Bytecode())
+	b.instrs, err = bytecode.DecodeInto(b.instrs, b.Code)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	b := &body{pool: m.Class().Pool(), instrs: instrs, joins: make([]bool, len(m.Bytecode())+1), sites: make([]uint16, len(instrs)+1)}
-	if b.pool == nil {
-		return nil, errors.New("its class has no constant pool")
+	if b.Constants == nil {
+		return errors.New("its class has no constant pool")
 	}
-	handlers := make([]bytecode.Handler, len(m.Handlers()))
-	for i, h := range m.Handlers() {
-		handlers[i] = bytecode.Handler(h)
-	}
-	b.depths, err = bytecode.Depths(instrs, handlers, b.descriptor)
+	b.depths, err = bytecode.Depths(b.instrs, b.Handlers, b.descriptor)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, h := range handlers {
+	b.joins = append(b.joins[:0], make([]bool, len(b.Code)+1)...)
+	b.sites = append(b.sites[:0], make([]uint16, len(b.instrs)+1)...)
+	b.profiled = b.profiled[:0]
+	for _, h := range b.Handlers {
 		b.joins[h.Target] = true
 	}
-	for i := range instrs {
+	for i := range b.instrs {
 		b.sites[i+1] = b.sites[i]
 		if b.depths[i] < 0 {
 			continue
 		}
-		if err := b.check(m, i); err != nil {
-			return nil, fmt.Errorf("%v at %d %w", instrs[i].Op, instrs[i].PC, err)
+		if err := b.check(i); err != nil {
+			return fmt.Errorf("%v at %d %w", b.instrs[i].Op, b.instrs[i].PC, err)
 		}
 		b.note(i)
 	}
-	b.liveness = sync.OnceValue(func() *bytecode.Live { return bytecode.Liveness(instrs, handlers, m.MaxLocals()) })
-	return b, nil
+	return nil
 }
 
-func (b *body) descriptor(index int) string { return b.pool.Entry(index).Text }
+func (b *body) descriptor(index int) string { return b.Constants.Entry(index).Text }
 
 // check makes sure that an instruction stays inside its frame, since not every class is verified.
-func (b *body) check(m *vmiface.Method, i int) error {
+func (b *body) check(i int) error {
 	in := &b.instrs[i]
-	if b.depths[i] > m.MaxStack() {
-		return fmt.Errorf("finds %d slots on a stack that has room for %d", b.depths[i], m.MaxStack())
+	if b.depths[i] > b.MaxStack {
+		return fmt.Errorf("finds %d slots on a stack that has room for %d", b.depths[i], b.MaxStack)
 	}
-	if n := localSlots(in.Op); n > 0 && in.Index+n > m.MaxLocals() {
-		return fmt.Errorf("uses local %d of %d", in.Index+n-1, m.MaxLocals())
+	if n := localSlots(in.Op); n > 0 && in.Index+n > b.MaxLocals {
+		return fmt.Errorf("uses local %d of %d", in.Index+n-1, b.MaxLocals)
 	}
 	switch {
 	case isFieldAccess(in.Op) && !bytecode.IsFieldDescriptor(b.descriptor(in.Index)):
 		return errors.New("names no field")
-	case isCall(in.Op) && b.argSlots(i) > math.MaxUint8:
+	case isCall(in.Op) && b.depths[i] > math.MaxUint8 && b.argSlots(i) > math.MaxUint8:
 		return fmt.Errorf("passes %d slots of arguments", b.argSlots(i))
 	case in.Op == bytecode.Multianewarray && in.Value == 0:
 		return errors.New("has no dimensions")

@@ -10,7 +10,7 @@ import (
 type edge struct {
 	from    int // an index of out
 	target  int
-	counter *uint32
+	counter instr // if the code keeps a profile
 }
 
 // A jump is an instruction whose k becomes the address of the entry at a position.
@@ -61,8 +61,8 @@ func (t *translator) goTo(from, target int) {
 		return
 	}
 	t.pc = uint16(target)
-	if t.profile != nil {
-		count := instr{op: opCountLoop, k: uint64(addressOf(&t.profile.BackEdges))}
+	if t.counts {
+		count := instr{op: opCountLoop, k: backEdgesOffset}
 		if head, _ := t.find(target); t.depths[head] == 0 {
 			count.n = 1
 		}
@@ -75,10 +75,10 @@ func (t *translator) goTo(from, target int) {
 func (t *translator) finishEdges() {
 	for _, e := range t.edges {
 		from, to := int(t.out[e.from].pc), int(t.entries[e.target])
-		if e.counter != nil || e.target <= from || t.main != nil {
+		if t.counts || e.target <= from || t.detour {
 			to = len(t.out)
-			if e.counter != nil {
-				t.count(e.counter)
+			if t.counts {
+				t.emit(e.counter)
 			}
 			t.goTo(from, e.target)
 		}
@@ -89,14 +89,13 @@ func (t *translator) finishEdges() {
 // branchOn emits the test of the current instruction, a conditional branch whose operands are popped.
 func (t *translator) branchOn(test instr) {
 	in := &t.instrs[t.i]
-	site := t.site()
 	t.pc = uint16(in.PC)
 	t.settle()
 	e := edge{from: len(t.out), target: in.Target}
 	t.emit(test)
-	if site != nil {
-		t.count(&site.Counts[0])
-		e.counter = &site.Counts[1]
+	if t.counts {
+		t.emit(t.counter(0))
+		e.counter = t.counter(1)
 	}
 	t.edges = append(t.edges, e)
 }
@@ -187,10 +186,6 @@ func (t *translator) branchByKey(in *bytecode.Instr) {
 	}
 	t.settle()
 	t.emit(out)
-	var counts []uint32
-	if t.profile != nil && t.err == nil {
-		counts, t.err = t.m.StartCases(in.PC, len(keys)+1)
-	}
 	for i := range len(keys) + 1 {
 		e := edge{from: len(t.out), target: in.Target}
 		key := int64(math.MaxInt64)
@@ -198,9 +193,7 @@ func (t *translator) branchByKey(in *bytecode.Instr) {
 			e.target = in.Switch.Targets[i]
 			key = int64(keys[i])
 		}
-		if counts != nil {
-			e.counter = &counts[i]
-		}
+		e.counter = instr{op: opCountCase, a: offset(in.PC), b: offset(len(keys) + 1), k: uint64(i)}
 		t.edges = append(t.edges, e)
 		t.emit(instr{op: opCase, k: uint64(key)})
 	}

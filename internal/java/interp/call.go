@@ -7,22 +7,23 @@ import (
 	"github.com/jitvm/jitvm/vmiface"
 )
 
-// call makes a call that is not linked yet, fails, needs a sync point, or goes to anything but translated code.
-func (r *runner) call(in *instr, f address) (*instr, error) {
-	link, err := r.link(in)
-	if err != nil {
-		return nil, err
-	}
-	args := f.values(in.b, int(in.n))
+// call makes a call whose target the inner loop cannot find, because it is not linked yet or fails.
+func (r *runner) call(in *instr, f address, link *vmiface.Link) (_ *instr, err error) {
 	target := link.Method
 	if in.op == opCall {
-		target, err = r.dispatch(in, link, args[0].Ref())
+		target, err = r.dispatch(in, link, f.value(in.b).Ref())
 	} else {
 		err = r.initializeCallee(in, target)
 	}
 	if err != nil {
 		return nil, err
 	}
+	return r.invoke(in, f, target)
+}
+
+// invoke makes a call that needs a sync point, or goes to anything but translated code.
+func (r *runner) invoke(in *instr, f address, target *vmiface.Method) (*instr, error) {
+	args := f.values(in.b, int(in.n))
 	if target.Bytecode() == nil || target.IsNativeOrCompiled() && !r.shunsCodeOf(target) {
 		result, err := r.t.Call(target, args)
 		if err != nil {
@@ -102,19 +103,24 @@ func dispatchWord(link *vmiface.Link, named *vmiface.Class) uint64 {
 	return callDirect | uint64(m.Address())
 }
 
-// seeCall counts the call that follows in.
-func (r *runner) seeCall(in *instr, f address) error {
-	link, err := r.link(in.next())
-	if err != nil {
-		return err
+// seeCall counts the call that follows in, and makes it too if that spares linking it twice.
+func (r *runner) seeCall(in *instr, f address) (*instr, error) {
+	site, call := address(in.k).site(), in.next()
+	if word := atomic.LoadUint64(&call.k); word != 0 && word&dispatchMask != callDirect {
+		site.See(f.value(in.b).Ref())
+		return call, nil
 	}
-	site := address(in.k).site()
+	var first vmiface.Link
+	link, err := r.link(call, &first)
+	if err != nil {
+		return nil, err
+	}
 	if link.Dispatch == vmiface.Direct {
 		site.Counts[0]++
 	} else {
 		site.See(f.value(in.b).Ref())
 	}
-	return nil
+	return r.call(call, f, link)
 }
 
 // called tells the policy of a call that has not begun, and hands it to the method's code if there is any by then.

@@ -8,7 +8,8 @@ import (
 
 // execute is the inner loop. It runs from an instruction of the frame f, and returns the first one that it cannot do, not
 // yet begun, with the frame that it belongs to. It has no sync point, so it need not tell the thread of the frames that it
-// pushes and pops, which stay below limit.
+// pushes and pops, which stay below limit. If that instruction is a call whose target it has found, the last result is the
+// descriptor of the target, and otherwise 0.
 //
 // It is one function, and calls none that is not inlined, because a call would send its variables to memory. For the same
 // reason the steps that several ops share are labels below the switch. Each case has one shape: it fetches the operands,
@@ -16,7 +17,7 @@ import (
 //
 // Operands are often fetched two to a line. Go marks a line that holds nothing but an inlined call with a NOP, which here
 // would run once for each instruction.
-func execute(in *instr, f, thread, limit address) (*instr, address) {
+func execute(in *instr, f, thread, limit address) (*instr, address, address) {
 	for {
 		var callee, object, super address // for the labels below the switch
 		var result uint64
@@ -31,7 +32,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opLdc:
 			link := atomic.LoadUint64(&in.k)
 			if link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*f.u64(in.a) = link
 		case opSwap:
@@ -58,13 +59,13 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opIdiv:
 			divisor := f.int(in.c)
 			if divisor == 0 {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, f.int(in.b)/divisor)
 		case opIrem:
 			divisor := f.int(in.c)
 			if divisor == 0 {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, f.int(in.b)%divisor)
 		case opIneg:
@@ -106,13 +107,13 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opLdiv:
 			divisor := f.long(in.c)
 			if divisor == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*f.i64(in.a) = f.long(in.b) / divisor
 		case opLrem:
 			divisor := f.long(in.c)
 			if divisor == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*f.i64(in.a) = f.long(in.b) % divisor
 		case opLneg:
@@ -171,13 +172,13 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opD2i:
 			d := *f.f64(in.b)
 			if !(d > -0x1p31 && d < 0x1p31) {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, int32(d))
 		case opD2l:
 			d := *f.f64(in.b)
 			if !(d > -0x1p63 && d < 0x1p63) {
-				return in, f
+				return in, f, 0
 			}
 			*f.i64(in.a) = int64(d)
 		case opLcmp:
@@ -268,7 +269,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 			fallthrough
 		case opLoop:
 			if atomic.LoadInt64(thread.i64(layout.ThreadReschedule)) < 0 { // the thread is asked to stop
-				return in, f
+				return in, f, 0
 			}
 			fallthrough
 		case opGoto:
@@ -293,61 +294,61 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opLoadByte:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, int32(*(array + i).i8(layout.ArrayElements)))
 		case opLoadChar:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, int32(*(array + 2*i).u16(layout.ArrayElements)))
 		case opLoadShort:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, int32(*(array + 2*i).i16(layout.ArrayElements)))
 		case opLoad32:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, (array + 4*i).int(layout.ArrayElements))
 		case opLoad64:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			*f.i64(in.a) = (array + 8*i).long(layout.ArrayElements)
 		case opStoreByte: // a boolean array keeps only the low bit, so a larger value needs the class of byte arrays
 			array, i, v := f.ref(in.b), f.unsigned(in.c), *f.u8(in.a)
 			if array == 0 || i >= array.length() || array.unsigned(layout.ObjectClass) != address(in.k) && v > 1 {
-				return in, f
+				return in, f, 0
 			}
 			*(array + i).u8(layout.ArrayElements) = v
 		case opStore16:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			*(array + 2*i).u16(layout.ArrayElements) = *f.u16(in.a)
 		case opStore32:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			*(array + 4*i).i32(layout.ArrayElements) = f.int(in.a)
 		case opStore64:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			*(array + 8*i).i64(layout.ArrayElements) = f.long(in.a)
 		case opStoreRef:
 			array, i := f.ref(in.b), f.unsigned(in.c)
 			if array == 0 || i >= array.length() {
-				return in, f
+				return in, f, 0
 			}
 			if value := f.ref(in.a); value != 0 {
 				object = value
@@ -358,86 +359,86 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opArrayLength:
 			array := f.ref(in.b)
 			if array == 0 {
-				return in, f
+				return in, f, 0
 			}
 			f.setRef(in.a, array.length())
 
 		case opGetByte:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, int32(*(holder + link).i8(0)))
 		case opGetChar:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, int32(*(holder + link).u16(0)))
 		case opGetShort:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, int32(*(holder + link).i16(0)))
 		case opGet32:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			f.setInt(in.a, (holder + link).int(0))
 		case opGet64:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*f.i64(in.a) = (holder + link).long(0)
 		case opPutBoolean:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*(holder + link).u8(0) = *f.u8(in.a) & 1
 		case opPutByte:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*(holder + link).u8(0) = *f.u8(in.a)
 		case opPut16:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*(holder + link).u16(0) = *f.u16(in.a)
 		case opPut32:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*(holder + link).i32(0) = f.int(in.a)
 		case opPut64:
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			*(holder + link).i64(0) = f.long(in.a)
 		case opPutRef: // a store into an object that the collector has scanned needs the write barrier
 			holder, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if holder == 0 || link == 0 || *holder.u8(layout.ObjectColor) > layout.ColorGrey {
-				return in, f
+				return in, f, 0
 			}
 			(holder + link).setRef(0, f.ref(in.a))
 
 		case opNew: // takes the next cell of the thread's allocation buffer
 			link := atomic.LoadUint64(&in.k)
 			if link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			buffer := thread + address(link>>32)
 			cell := buffer.ref(layout.BufferCursor)
 			if cell >= buffer.ref(layout.BufferLimit) {
-				return in, f
+				return in, f, 0
 			}
 			buffer.setRef(layout.BufferCursor, cell+buffer.ref(layout.BufferCellSize))
 			*cell.u32(layout.ObjectClass) = uint32(link)
@@ -446,7 +447,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 			object, super = f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if object != 0 {
 				if super == 0 {
-					return in, f
+					return in, f, 0
 				}
 				goto testClass
 			}
@@ -457,13 +458,13 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opCallStatic:
 			callee = address(atomic.LoadUint64(&in.k))
 			if callee == 0 {
-				return in, f
+				return in, f, 0
 			}
 			goto call
 		case opCall:
 			receiver, link := f.ref(in.b), address(atomic.LoadUint64(&in.k))
 			if receiver == 0 || link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			if link&dispatchMask == callDirect {
 				callee = link - callDirect
@@ -480,7 +481,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 			owner, named := link>>ownerShift&interfaceMask, link>>namedShift
 			table := (tables + owner&mask*layout.WordSize).ref(0)
 			if table.unsigned(layout.ITableID) != owner || (tables+named&mask*layout.WordSize).ref(0).unsigned(layout.ITableID) != named {
-				return in, f
+				return in, f, 0
 			}
 			callee = (table + slot*layout.WordSize).ref(layout.ITableMethods)
 			goto call
@@ -490,7 +491,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opConstructed:
 			class := thread.ref(layout.ThreadClassBase) + f.ref(in.b).unsigned(layout.ObjectClass)
 			if (class + address(in.c)).ref(0) != address(in.k) {
-				return in, f
+				return in, f, 0
 			}
 			fallthrough
 		case opReturnK:
@@ -499,7 +500,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 
 		case opCountCall, opCountLoop:
 			if int32(in.b) <= 0 {
-				return in, f
+				return in, f, 0
 			}
 			in.b--
 			fallthrough
@@ -508,7 +509,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		case opSeeCall:
 			link := atomic.LoadUint64(&in.next().k)
 			if link == 0 {
-				return in, f
+				return in, f, 0
 			}
 			if link&dispatchMask == callDirect {
 				address(in.k).site().Counts[0]++
@@ -527,10 +528,10 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 			case site.Others != 0:
 				site.Others++
 			default:
-				return in, f
+				return in, f, 0
 			}
 		default:
-			return in, f
+			return in, f, 0
 		}
 		in = in.next()
 		continue
@@ -543,11 +544,11 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		{
 			header := address(atomic.LoadUint64(callee.u64(layout.MethodHostWord)))
 			if header == 0 || callee.long(layout.MethodCodeData) != 0 || atomic.LoadInt64(thread.i64(layout.ThreadReschedule)) < 0 {
-				return in, f
+				return in, f, callee
 			}
 			next, size := f+f.unsigned(layout.FrameBytes), header.instr().a
 			if next+address(size) > limit {
-				return in, f
+				return in, f, callee
 			}
 			*f.u64(layout.FramePCOrJumpBuffer) = uint64(in.pc)
 			next.setRef(layout.FrameCaller, f)
@@ -568,7 +569,7 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		{
 			link := f.unsigned(returnLink)
 			if link == 0 || f.int(layout.FrameSyncCount) != 0 {
-				return in, f
+				return in, f, 0
 			}
 			in, f = (thread.ref(layout.ThreadClassBase) + link).instr(), f.ref(layout.FrameCaller)
 			*f.u64(in.a) = result
@@ -587,18 +588,18 @@ func execute(in *instr, f, thread, limit address) (*instr, address) {
 		} else if depth := wanted.unsigned(layout.ClassAncestors+layout.AncestorsSize) - 1; depth < layout.AncestorsCapacity {
 			is = (class + 4*depth).unsigned(layout.ClassAncestors+layout.AncestorsEntries) == super
 		} else {
-			return in, f
+			return in, f, 0
 		}
 		// An array of references has supertypes that are not among its ancestors, so for those a no is not final.
 		switch {
 		case in.op == opInstanceof && (is || *wanted.u8(layout.ClassShape) != layout.ShapeReferenceArray):
 			f.setInt(in.a, one(is))
 		case !is:
-			return in, f
+			return in, f, 0
 		case in.op == opStoreRef:
 			array := f.ref(in.b)
 			if *array.u8(layout.ObjectColor) > layout.ColorGrey {
-				return in, f
+				return in, f, 0
 			}
 			(array + 8*f.unsigned(in.c)).setRef(layout.ArrayElements, object)
 		}

@@ -169,7 +169,8 @@ const (
 
 // The ops that only the outer loop does.
 const (
-	opHeader op = iota + opSeeCall + 1 // never run: it precedes a method's code, and a is the size of a frame
+	opHeader    op = iota + opSeeCall + 1 // never run: it precedes a method's code, and a is the size of a frame
+	opCountCase                           // only in a draft: an opCount of case k, among the b cases of the switch at the position a
 	opSynchronize
 	opMonitorEnter
 	opMonitorExit

@@ -18,6 +18,15 @@ type offset uint32
 
 const instrSize = address(unsafe.Sizeof(instr{}))
 
+// Where the counts of a profile lie.
+const (
+	callsOffset     = uint64(unsafe.Offsetof(vmiface.MethodCounts{}.Calls))
+	backEdgesOffset = uint64(unsafe.Offsetof(vmiface.MethodCounts{}.BackEdges))
+	siteSize        = uint64(unsafe.Sizeof(vmiface.SiteCounts{}))
+	countsOffset    = uint64(unsafe.Offsetof(vmiface.SiteCounts{}.Counts))
+	countSize       = uint64(unsafe.Sizeof(vmiface.SiteCounts{}.Counts[0]))
+)
+
 func (a address) i8(o offset) *int8      { return (*int8)(unsafe.Add(nil, a+address(o))) }
 func (a address) u8(o offset) *uint8     { return (*uint8)(unsafe.Add(nil, a+address(o))) }
 func (a address) i16(o offset) *int16    { return (*int16)(unsafe.Add(nil, a+address(o))) }
@@ -61,6 +70,8 @@ func (a address) frame() *vmiface.Frame                  { return (*vmiface.Fram
 func (a address) site() *vmiface.SiteCounts              { return (*vmiface.SiteCounts)(unsafe.Add(nil, a)) }
 
 func addressOf[T any](p *T) address { return address(uintptr(unsafe.Pointer(p))) }
+
+func addressOfFirst[T any](s []T) address { return addressOf(unsafe.SliceData(s)) }
 
 func (in *instr) address() address { return address(uintptr(unsafe.Pointer(in))) }
 func (in *instr) next() *instr     { return (*instr)(unsafe.Add(unsafe.Pointer(in), instrSize)) }

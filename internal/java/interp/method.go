@@ -38,21 +38,14 @@ func (m *method) body() (*body, error) {
 	if b := m.kept.Load(); b != nil {
 		return b, nil
 	}
-	b, err := decode(m.Method, nil)
+	b := new(body)
+	if err := b.decode(sourceOf(m.Method)); err != nil {
+		return nil, err
+	}
+	b.liveness = sync.OnceValue(func() *bytecode.Live { return bytecode.Liveness(b.instrs, b.Handlers, b.MaxLocals) })
 	m.kept.Store(b)
-	return b, err
+	return b, nil
 }
-
-// A scratch holds the buffers of one translation for the next, which halves what a JDK's start allocates here.
-type scratch struct {
-	decoded []bytecode.Instr
-	out     []instr
-}
-
-// maxScratchCode keeps the buffers of a rare long method from staying in use.
-const maxScratchCode = 4 << 10
-
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // translated returns the method's code, and from then on lets the inner loop call it.
 func (m *method) translated() (*code, error) {
@@ -64,22 +57,28 @@ func (m *method) translated() (*code, error) {
 	if c := m.code.Load(); c != nil {
 		return c, nil
 	}
-	buffers := scratches.Get().(*scratch)
-	if len(m.Bytecode()) <= maxScratchCode {
-		defer scratches.Put(buffers)
-	}
-	b, err := decode(m.Method, buffers.decoded)
-	if err != nil {
-		return nil, err
-	}
-	buffers.decoded = b.instrs
-	c, err := translateMethod(m, b, buffers)
+	c, err := m.translate()
 	if err != nil {
 		return nil, err
 	}
 	m.code.Store(c)
 	atomic.StoreUint64(address(m.Address()).u64(layout.MethodHostWord), uint64(c.header))
 	return c, nil
+}
+
+func (m *method) translate() (*code, error) {
+	if pool, ok := m.Class().Pool().(Drafter); ok && m.profiled {
+		if d := pool.Draft(m.Method); d != nil {
+			return m.install(d)
+		}
+	}
+	t := translators.Get().(*translator)
+	defer t.release()
+	d, err := t.translateMethod(sourceOf(m.Method), m.profiled)
+	if err != nil {
+		return nil, err
+	}
+	return m.install(&d)
 }
 
 // entry returns where a frame that has the JVM's form goes on at pc.

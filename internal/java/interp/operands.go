@@ -16,7 +16,7 @@ type operand struct {
 // top returns the offset of the first free stack slot.
 func (t *translator) top() offset { return t.stackSlot(t.depth()) }
 
-func (t *translator) stackSlot(depth int) offset { return slotAt(t.m.MaxLocals() + depth) }
+func (t *translator) stackSlot(depth int) offset { return slotAt(t.MaxLocals + depth) }
 
 func (t *translator) depth() int { return t.settled + len(t.deferred) }
 

@@ -32,12 +32,16 @@ func (r *runner) run(in *instr, err error) (vmiface.Value, error) {
 		if in == nil {
 			return r.result, r.err
 		}
-		var f address
+		var f, callee address
 		limit := thread.ref(layout.ThreadStack) + thread.ref(layout.ThreadStackSize) // PushFrame moves it
-		in, f = execute(in, addressOf(r.t.Frame()), thread, limit)
+		in, f, callee = execute(in, addressOf(r.t.Frame()), thread, limit)
 		r.t.SetFrame(f.frame())
 		f.frame().SetPC(int(in.pc))
-		in, err = r.step(in, f)
+		if callee != 0 {
+			in, err = r.invoke(in, f, r.t.Runtime().MethodByAddress(vmiface.Addr(callee)))
+		} else {
+			in, err = r.step(in, f)
+		}
 	}
 }
 

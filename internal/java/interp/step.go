@@ -13,8 +13,6 @@ import (
 func (r *runner) step(in *instr, f address) (*instr, error) {
 	var err error
 	switch op := in.op; op {
-	case opCallStatic, opCall:
-		return r.call(in, f)
 	case opReturn:
 		return r.leave(f, *f.value(in.b))
 	case opReturnK:
@@ -32,7 +30,7 @@ func (r *runner) step(in *instr, f address) (*instr, error) {
 	case opSee:
 		address(in.k).site().See(f.value(in.b).Ref())
 	case opSeeCall:
-		err = r.seeCall(in, f)
+		return r.seeCall(in, f)
 
 	case opIdiv, opIrem, opLdiv, opLrem:
 		err = r.raise(vmiface.DivisionByZero)
@@ -60,11 +58,7 @@ func (r *runner) step(in *instr, f address) (*instr, error) {
 		opArrayLength:
 		err = r.accessArray(in, f)
 	default:
-		var link *vmiface.Link
-		link, err = r.link(in)
-		if err == nil {
-			err = r.useLink(in, f, link)
-		}
+		return r.stepSite(in, f)
 	}
 	return in.next(), err
 }
@@ -112,12 +106,29 @@ func (r *runner) accessArray(in *instr, f address) error {
 	return nil
 }
 
-// link returns what an instruction of the newest frame refers to.
-func (r *runner) link(in *instr) (*vmiface.Link, error) {
+// stepSite does an instruction that refers to the constant pool.
+func (r *runner) stepSite(in *instr, f address) (*instr, error) {
+	var first vmiface.Link
+	link, err := r.link(in, &first)
+	switch {
+	case err != nil:
+		return nil, err
+	case in.op == opCall || in.op == opCallStatic:
+		return r.call(in, f, link)
+	}
+	return in.next(), r.useLink(in, f, link)
+}
+
+// linkedOnce stands for the link of a site that has needed it once. Most never do again, so it is not worth keeping.
+var linkedOnce = new(vmiface.Link)
+
+// link returns what an instruction of the newest frame refers to. The first time, that is put in first.
+func (r *runner) link(in *instr, first *vmiface.Link) (*vmiface.Link, error) {
 	m := r.current()
-	known := &m.code.Load().links[in.c]
-	if link := known.Load(); link != nil {
-		return link, nil
+	slot := &m.code.Load().links[in.c]
+	known := slot.Load()
+	if known != nil && known != linkedOnce {
+		return known, nil
 	}
 	mark := r.t.Mark()
 	link, err := m.Class().Pool().LinkSite(r.t, m.Method, int(in.pc))
@@ -128,9 +139,15 @@ func (r *runner) link(in *instr) (*vmiface.Link, error) {
 	if (in.op == opCall || in.op == opCallStatic) && link.Method.ArgSlots() != int(in.n) {
 		return nil, r.reject(r.t, m.Method, fmt.Errorf("the call at %d passes %d slots to %v", in.pc, in.n, link.Method))
 	}
-	known.Store(&link)
 	vmiface.PublishFence() // of a constant that the pool has just built
-	return &link, nil
+	if known == nil {
+		slot.Store(linkedOnce)
+		*first = link
+		return first, nil
+	}
+	known = new(link)
+	slot.Store(known)
+	return known, nil
 }
 
 // useLink does an instruction other than a call, and gives it a link word if the inner loop can do it from now on.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/layout"
@@ -20,11 +19,10 @@ import (
 //   - No deferred value is in a local that is about to be written: see overwrite.
 //   - A position has an entry only if nothing is deferred there, and no instruction is merged across an entry.
 type translator struct {
-	*body
-	m       *method
-	profile *vmiface.Profile // nil if nothing is counted
-	main    *code            // the method's own translation, if this is a detour into it
-	entries []uint32         // see code.entries
+	body
+	counts  bool     // whether the code keeps a profile
+	detour  bool     // whether it leads into the method's own translation
+	entries []uint32 // see code.entries
 
 	i  int // the current instruction
 	pc uint16
@@ -39,17 +37,20 @@ type translator struct {
 	err   error
 }
 
-func translateMethod(m *method, b *body, buffers *scratch) (*code, error) {
-	t := &translator{body: b, m: m, entries: make([]uint32, len(m.Bytecode())), out: buffers.out[:0]}
-	t.emit(instr{op: opHeader, a: slotAt(m.MaxLocals() + m.MaxStack())})
-	if m.profiled {
-		t.profile, t.err = m.StartProfile(b.profiled)
-		if t.err != nil {
-			return nil, t.err
-		}
-		t.emit(instr{op: opCountCall, k: uint64(addressOf(&t.profile.Calls))})
+// translateMethod returns a draft whose instructions are in the translator's buffer.
+func (t *translator) translateMethod(source Source, counts bool) (Draft, error) {
+	if err := t.decode(source); err != nil {
+		return Draft{}, err
 	}
-	if m.Access().Has(vmiface.Synchronized) {
+	*t = translator{
+		body: t.body, counts: counts, entries: make([]uint32, len(t.Code)),
+		deferred: t.deferred[:0], out: t.out[:0], edges: t.edges[:0], jumps: t.jumps[:0],
+	}
+	t.emit(instr{op: opHeader, a: slotAt(t.MaxLocals + t.MaxStack)})
+	if t.counts {
+		t.emit(instr{op: opCountCall, k: callsOffset})
+	}
+	if t.Synchronized {
 		t.emit(instr{op: opSynchronize})
 	}
 	for ; t.i < len(t.instrs); t.i++ {
@@ -57,17 +58,17 @@ func translateMethod(m *method, b *body, buffers *scratch) (*code, error) {
 			t.step()
 		}
 	}
-	header, err := t.install()
-	buffers.out = t.out
-	return &code{header, t.entries, make([]atomic.Pointer[vmiface.Link], b.sites[len(b.instrs)])}, err
+	t.finish()
+	d := Draft{instrs: t.out, entries: t.entries, sites: int(t.sites[len(t.instrs)])}
+	if t.counts {
+		d.profiled = slices.Clone(t.profiled)
+	}
+	return d, t.err
 }
 
 // translateDetour translates from an instruction that has no entry, up to one that has.
 func translateDetour(m *method, b *body, main *code, from int) (*instr, error) {
-	t := &translator{body: b, m: m, main: main, entries: main.entries, i: from, settled: b.depths[from]}
-	if m.profiled {
-		t.profile = m.Profile()
-	}
+	t := &translator{body: *b, counts: m.profiled, detour: true, entries: main.entries, i: from, settled: b.depths[from]}
 	for t.step(); t.instrs[t.i].Op.FallsThrough(); t.step() {
 		t.i++
 		if pc := t.instrs[t.i].PC; t.entries[pc] != 0 {
@@ -76,30 +77,20 @@ func translateDetour(m *method, b *body, main *code, from int) (*instr, error) {
 			break
 		}
 	}
-	first, err := t.install()
+	t.finish()
+	if t.err != nil {
+		return nil, t.err
+	}
+	first, err := m.place(t.out, main.header)
 	return first.instr(), err
 }
 
-// install copies the instructions to their place, with the targets of their jumps.
-func (t *translator) install() (address, error) {
+// finish gives branches and jumps their targets.
+func (t *translator) finish() {
 	t.finishEdges()
-	if t.err != nil {
-		return 0, t.err
-	}
-	reserved, err := t.m.Class().Reserve(len(t.out) * int(instrSize))
-	if err != nil {
-		return 0, err
-	}
-	at := address(reserved)
-	main := t.main
-	if main == nil {
-		main = &code{header: at, entries: t.entries}
-	}
 	for _, j := range t.jumps {
-		t.out[j.from].k = uint64(main.entry(j.target).address())
+		t.out[j.from].k = uint64(t.entries[j.target]) * uint64(instrSize)
 	}
-	copy(at.instrs(len(t.out)), t.out)
-	return at, nil
 }
 
 func (t *translator) emit(in instr) {
@@ -124,7 +115,7 @@ func (t *translator) step() {
 	}
 	if len(t.deferred) == 0 {
 		t.settled = t.depths[t.i]
-		if t.main == nil {
+		if !t.detour {
 			t.entries[in.PC] = uint32(len(t.out))
 			t.fixed = len(t.out)
 		}
@@ -256,7 +247,7 @@ func (t *translator) linked(in instr, resultSlots int) {
 }
 
 func (t *translator) loadConstant(in *bytecode.Instr) {
-	switch entry, slots := t.pool.Entry(in.Index), t.resultSlots(t.i); {
+	switch entry, slots := t.Constants.Entry(in.Index), t.resultSlots(t.i); {
 	case slots == 1 && (entry.Tag == vmiface.TagInteger || entry.Tag == vmiface.TagFloat):
 		t.pushConstant(uint64(uint32(entry.Value)), 1)
 	case slots == 2 && (entry.Tag == vmiface.TagLong || entry.Tag == vmiface.TagDouble):
@@ -270,7 +261,7 @@ func (t *translator) loadConstant(in *bytecode.Instr) {
 func (t *translator) increment(in *bytecode.Instr) {
 	local := t.overwrite(in.Index)
 	next := &t.instrs[t.i+1]
-	if next.Op == bytecode.Goto && next.Target <= next.PC && t.depth() == 0 && t.profile == nil {
+	if next.Op == bytecode.Goto && next.Target <= next.PC && t.depth() == 0 && !t.counts {
 		t.emit(instr{op: opIncLoop, a: local, b: offset(in.Value)})
 		return
 	}
@@ -318,7 +309,8 @@ func (t *translator) accessField(in *bytecode.Instr) {
 }
 
 func (t *translator) call(op bytecode.Op) {
-	n := t.argSlots(t.i)
+	results := t.resultSlots(t.i)
+	n := t.depths[t.i] - t.depths[t.i+1] + results
 	t.settled -= n
 	// Every return writes a result. With no use for it, that goes above the stack, at worst into the frame that just ended.
 	out := instr{op: opCall, n: uint8(n), a: t.top(), b: t.top()}
@@ -327,22 +319,22 @@ func (t *translator) call(op bytecode.Op) {
 	}
 	if op == bytecode.Invokevirtual || op == bytecode.Invokeinterface {
 		t.see(opSeeCall, out.b)
-	} else if site := t.site(); site != nil {
-		t.count(&site.Counts[0])
+	} else if t.counts {
+		t.emit(t.counter(0))
 	}
-	t.linked(out, t.resultSlots(t.i))
+	t.linked(out, results)
 }
 
 func (t *translator) leave(slots int) {
 	if slots == 0 {
 		// Other threads must see the final fields that a constructor has set (JLS 17.5).
-		if !storesStayInOrder && t.m.Name() == "<init>" && slices.ContainsFunc(t.m.Class().Fields(), isFinalInstanceField) {
+		if !storesStayInOrder && t.SetsFinals {
 			t.emit(instr{op: opFence})
 		}
 		out := instr{op: opReturnK}
-		if finalize, register := finalization(t.m.Method); register != nil {
-			entry := layout.ClassMethodTable + finalize.Slot()*layout.WordSize
-			out = instr{op: opConstructed, b: t.popSlot(1), c: offset(entry), k: uint64(finalize.Address())}
+		if t.finalize != nil {
+			entry := layout.ClassMethodTable + t.finalize.Slot()*layout.WordSize
+			out = instr{op: opConstructed, b: t.popSlot(1), c: offset(entry), k: uint64(t.finalize.Address())}
 		}
 		t.emit(out)
 		return
@@ -350,7 +342,7 @@ func (t *translator) leave(slots int) {
 	// A method that returns less than an int cuts its result to that type (JVMS 6.5, ireturn).
 	v := t.pop(slots)
 	narrow := instr{op: opAndK, a: t.top(), b: v.at}
-	switch t.m.Result() {
+	switch t.Result {
 	case vmiface.Boolean:
 		narrow.k = 1
 		v.k &= 1
@@ -377,27 +369,21 @@ func (t *translator) leave(slots int) {
 	t.emit(instr{op: opReturn, b: v.at})
 }
 
-func isFinalInstanceField(f *vmiface.Field) bool {
-	return f.Access().Has(vmiface.Final) && !f.Access().Has(vmiface.Static)
-}
-
-// site returns the counts of the current instruction, or nil if nothing is counted.
-func (t *translator) site() *vmiface.SiteCounts {
-	if t.profile == nil {
-		return nil
-	}
+// site returns where the counts of the current instruction are, among the method's.
+func (t *translator) site() uint64 {
 	i, _ := slices.BinarySearch(t.profiled, int32(t.instrs[t.i].PC))
-	return &t.profile.Sites()[i]
+	return uint64(i) * siteSize
 }
 
-func (t *translator) count(counter *uint32) {
-	t.emit(instr{op: opCount, k: uint64(addressOf(counter))})
+// counter returns an instruction that adds to one of the current instruction's Counts.
+func (t *translator) counter(which uint64) instr {
+	return instr{op: opCount, k: t.site() + countsOffset + which*countSize}
 }
 
 // see has the object in a slot counted, and returns the slot.
 func (t *translator) see(op op, slot offset) offset {
-	if site := t.site(); site != nil {
-		t.emit(instr{op: op, b: slot, k: uint64(addressOf(site))})
+	if t.counts {
+		t.emit(instr{op: op, b: slot, k: t.site()})
 	}
 	return slot
 }

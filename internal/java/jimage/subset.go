@@ -60,9 +60,9 @@ type Subset struct {
 	Sizes map[string]int
 }
 
-// Subset writes an image with only the given modules, all compressed. The files that early names, as "java/lang/Object.class",
-// lie together and in that order. progress is told of each chunk, from any goroutine.
-func (img *Image) Subset(modules, early []string, progress func(done, total int)) (*Subset, error) {
+// Subset writes an image with only the given modules. The files that early names, as "java/lang/Object.class", lie together and
+// in that order. All are compressed but the first, up to plain bytes of them. progress is told of each chunk, from any goroutine.
+func (img *Image) Subset(modules, early []string, plain int, progress func(done, total int)) (*Subset, error) {
 	directories, files, err := img.collect(modules)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,12 @@ func (img *Image) Subset(modules, early []string, progress func(done, total int)
 		rank[name] = i - len(early)
 	}
 	slices.SortStableFunc(files, func(a, b *entry) int { return rank[a.path()] - rank[b.path()] })
-	chunks := join(files)
+	packed := files
+	for len(packed) > 0 && len(packed[0].content) <= plain {
+		plain -= len(packed[0].content)
+		packed = packed[1:]
+	}
+	chunks := join(packed)
 	if err := pack(chunks, progress); err != nil {
 		return nil, err
 	}
@@ -80,12 +85,12 @@ func (img *Image) Subset(modules, early []string, progress func(done, total int)
 	s.Head = len(s.Data)
 	for _, c := range chunks {
 		s.Head -= len(c.content)
-		plain := 1
+		total := 1
 		for _, e := range c.files {
-			plain += len(e.content)
+			total += len(e.content)
 		}
 		for _, e := range c.files {
-			s.Sizes[e.module] += len(c.content) * len(e.content) / plain
+			s.Sizes[e.module] += len(c.content) * len(e.content) / total
 		}
 	}
 	return s, nil

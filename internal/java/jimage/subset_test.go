@@ -16,7 +16,7 @@ func TestASubsetHasJustItsModules(t *testing.T) {
 		require.NoError(t, err)
 		defer whole.Close()
 		modules := []string{"java.logging", "java.sql"}
-		subset, err := whole.Subset(modules, []string{"java/sql/Date.class"}, func(int, int) {})
+		subset, err := whole.Subset(modules, []string{"java/sql/Date.class"}, 0, func(int, int) {})
 		require.NoError(t, err)
 		part, err := Parse(subset.Data)
 		require.NoError(t, err)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/jitvm/jitvm/internal/java/classfile"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -33,7 +32,7 @@ func (r *Registry) bootPrimitives(t *vmiface.Thread) (err error) {
 }
 
 func (l *Loader) defineWithoutFile(t *vmiface.Thread, def vmiface.ClassDef) (*vmiface.Class, error) {
-	k := &Class{File: new(classfile.Class), Loader: l, module: l.registry.base}
+	k := &Class{File: noOutline.File, outline: noOutline, Loader: l, module: l.registry.base}
 	if def.Element != nil {
 		k.module = Of(def.Element).module
 		k.domain = Of(def.Element).domain

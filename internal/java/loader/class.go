@@ -6,6 +6,7 @@ import (
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
 	"github.com/jitvm/jitvm/internal/java/classpath"
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/internal/runtime/lock"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -30,12 +31,12 @@ type Class struct {
 	// privileged marks a class whose annotations the VM heeds, and unchecked one that the JDK generated for reflection,
 	// which may access anything.
 	privileged, unchecked bool
-	fields, methods       memberIndex // whose positions are those of both File and class
-	caller                *Class      // of a class that was spun for a call site: it acts with this class's rights
+	outline               *outline.Class // whose positions are those of both File and class
+	caller                *Class         // of a class that was spun for a call site: it acts with this class's rights
 	nestHost              atomic.Pointer[Class]
 	failure               atomic.Pointer[string] // why its initialiser failed
 
-	// inImage marks one that Go has read from the library's image, and bundled one whose file a bundle has parsed.
+	// inImage marks one that Go has read from the library's image, and bundled one whose file was parsed ahead, as all of a bundle's are.
 	inImage, bundled bool
 	byShortcut       bool
 	proof            *classpath.Proof
@@ -55,27 +56,53 @@ func Of(c *vmiface.Class) *Class { return c.Pool().(pool).Class }
 
 func (k *Class) registry() *Registry { return k.Loader.registry }
 
+// noOutline is that of a class that has no file.
+var noOutline = outline.Of(new(classfile.Class), false)
+
 func (k *Class) method(name, descriptor string) *vmiface.Method {
-	if i, ok := k.methods.find(name, descriptor); ok {
+	return k.methodBy(outline.KeyOf(name, descriptor))
+}
+
+func (k *Class) methodBy(key outline.Key) *vmiface.Method {
+	if i, ok := k.outline.Methods.Find(key); ok {
 		return k.class.Methods()[i]
 	}
 	return nil
 }
 
 func (k *Class) field(name, descriptor string) *vmiface.Field {
-	if i, ok := k.fields.find(name, descriptor); ok {
+	return k.fieldBy(outline.KeyOf(name, descriptor))
+}
+
+func (k *Class) fieldBy(key outline.Key) *vmiface.Field {
+	if i, ok := k.outline.Fields.Find(key); ok {
 		return k.class.Fields()[i]
 	}
 	return nil
 }
 
+func keyOf(m *vmiface.Method) outline.Key { return outline.KeyOf(m.Name(), m.Descriptor()) }
+
 // Declaration returns a method as its class file has it, or nil for one that the loader made.
 func Declaration(m *vmiface.Method) *classfile.Member {
 	k := Of(m.Class())
-	if i, ok := k.methods.find(m.Name(), m.Descriptor()); ok && k.class.Methods()[i] == m {
+	if i, ok := k.outline.Methods.Find(keyOf(m)); ok && k.class.Methods()[i] == m {
 		return &k.File.Methods[i]
 	}
 	return nil
+}
+
+// IsCallerSensitive reports whether a method of the JDK acts for its caller.
+func IsCallerSensitive(m *vmiface.Method) bool {
+	k := Of(m.Class())
+	if member := Declaration(m); member != nil && k.privileged {
+		for annotation := range outline.Annotations(k.File, member) {
+			if annotation == "Ljdk/internal/reflect/CallerSensitive;" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Line returns the source line of a position, or -1 if it is not known.
@@ -88,16 +115,17 @@ func Line(at vmiface.Position) int {
 
 // FindField looks a field up as resolution does: in c, then in its interfaces, then in its superclass.
 func FindField(c *vmiface.Class, name, descriptor string) *vmiface.Field {
+	key := outline.KeyOf(name, descriptor)
 	for ; c != nil; c = c.Super() {
-		if f := Of(c).field(name, descriptor); f != nil {
+		if f := Of(c).fieldBy(key); f != nil {
 			return f
 		}
 		for _, direct := range c.Interfaces() {
-			if f := Of(direct).field(name, descriptor); f != nil {
+			if f := Of(direct).fieldBy(key); f != nil {
 				return f
 			}
 			for _, iface := range direct.AllInterfaces() {
-				if f := Of(iface).field(name, descriptor); f != nil {
+				if f := Of(iface).fieldBy(key); f != nil {
 					return f
 				}
 			}
@@ -109,8 +137,9 @@ func FindField(c *vmiface.Class, name, descriptor string) *vmiface.Field {
 // FindMethod looks a method up as resolution does: in c and its superclasses, then in its interfaces. It returns nil if
 // there is none. Class.Select gives what a virtual call of the result reaches.
 func FindMethod(c *vmiface.Class, name, descriptor string) *vmiface.Method {
+	key := outline.KeyOf(name, descriptor)
 	for s := c; s != nil; s = s.Super() {
-		m := Of(s).method(name, descriptor)
+		m := Of(s).methodBy(key)
 		if m == nil {
 			continue
 		}
@@ -120,7 +149,7 @@ func FindMethod(c *vmiface.Class, name, descriptor string) *vmiface.Method {
 			return m
 		}
 	}
-	defaults, abstract := mostSpecific(c, name, descriptor)
+	defaults, abstract := mostSpecific(c, key)
 	if len(defaults) > 0 {
 		return defaults[0]
 	}
@@ -128,10 +157,10 @@ func FindMethod(c *vmiface.Class, name, descriptor string) *vmiface.Method {
 }
 
 // mostSpecific returns the maximally specific superinterface methods of c that have a body, and one that has none.
-func mostSpecific(c *vmiface.Class, name, descriptor string) (defaults []*vmiface.Method, abstract *vmiface.Method) {
-	var all []*vmiface.Method
+func mostSpecific(c *vmiface.Class, key outline.Key) (defaults []*vmiface.Method, abstract *vmiface.Method) {
+	all := make([]*vmiface.Method, 0, 4) // which stays off Go's heap
 	for _, iface := range c.AllInterfaces() {
-		if m := Of(iface).method(name, descriptor); m != nil && isVirtual(m) {
+		if m := Of(iface).methodBy(key); m != nil && isVirtual(m) {
 			all = append(all, m)
 		}
 	}

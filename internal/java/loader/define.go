@@ -17,9 +17,10 @@ import (
 
 func (l *Loader) parse(t *vmiface.Thread, source classpath.File) (*Class, error) {
 	var err error
-	file := source.Parsed
+	var file *classfile.Class
 	switch {
-	case file != nil:
+	case source.Parsed != nil:
+		file = source.Parsed.File
 	case source.Trusted:
 		file, err = classfile.ParseTrusted(source.Data)
 	default:
@@ -39,7 +40,7 @@ func (l *Loader) parse(t *vmiface.Thread, source classpath.File) (*Class, error)
 	}
 	pkg := packageOf(file.Name)
 	return &Class{
-		File: file, Origin: source.Origin, Loader: l, group: l.group, pkg: pkg, module: l.moduleFor(pkg),
+		File: file, outline: source.Parsed, Origin: source.Origin, Loader: l, group: l.group, pkg: pkg, module: l.moduleFor(pkg),
 		privileged: l.IsPrivileged(), fileSize: len(source.Data), bundled: source.Parsed != nil, proof: source.Proof,
 	}, nil
 }
@@ -235,6 +236,9 @@ func (k *Class) loadSupertype(t *vmiface.Thread, name string, wantInterface bool
 		return nil, err
 	}
 	r := k.registry()
+	if super.IsInterface() == wantInterface && !super.Access().Has(vmiface.Final) && Of(super).permits(k) && k.canAccess(super) {
+		return super, nil
+	}
 	self := dotted(k.File.Name)
 	relation, sealed := "superclass", "inherit from sealed class"
 	if wantInterface {
@@ -250,9 +254,9 @@ func (k *Class) loadSupertype(t *vmiface.Thread, name string, wantInterface bool
 		err = r.throwf(t, incompatibleChange, "class %s cannot inherit from final class %s", self, Name(super))
 	case !Of(super).permits(k):
 		err = r.throwf(t, incompatibleChange, "class %s cannot %s %s", self, sealed, Name(super))
-	case super.Access().Has(vmiface.Public) && !k.canAccess(super):
+	case super.Access().Has(vmiface.Public):
 		err = r.throwf(t, illegalAccess, "%s check failed: %s", relation+" access", k.moduleComplaint(super))
-	case !k.canAccess(super):
+	default:
 		err = r.throwf(t, illegalAccess, "class %s cannot access its %s %s %s",
 			self, relation, Name(super), whereaboutsOf(self, k.module, Name(super), Of(super).module))
 	}
@@ -272,12 +276,14 @@ func (k *Class) permits(sub *Class) bool {
 }
 
 func (k *Class) checkFinalMethods(t *vmiface.Thread, super *vmiface.Class) error {
-	for _, m := range k.File.Methods {
+	for i := range k.File.Methods {
+		m := &k.File.Methods[i]
 		if m.Access.Has(classfile.Static|classfile.Private) || m.Name == "<init>" {
 			continue
 		}
+		key := k.outline.Methods.Key(i)
 		for s := super; s != nil; s = s.Super() {
-			if old := Of(s).method(m.Name, m.Descriptor); old != nil && old.Access().Has(vmiface.Final) && k.canOverride(old) {
+			if old := Of(s).methodBy(key); old != nil && old.Access().Has(vmiface.Final) && k.canOverride(old) {
 				return k.registry().throwf(t, incompatibleChange, "class %s overrides final method %s.%s%s",
 					dotted(k.File.Name), Name(s), m.Name, m.Descriptor)
 			}

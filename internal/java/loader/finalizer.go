@@ -3,6 +3,7 @@ package loader
 import (
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -18,7 +19,7 @@ func (k *Class) addFinalization(def *vmiface.ClassDef) {
 		return
 	}
 	// The constructor is empty. It returns with the object on its stack, where that counts as live.
-	i, _ := k.methods.find("<init>", "()V")
+	i, _ := k.outline.Methods.Find(outline.KeyOf("<init>", "()V"))
 	def.Methods[i].Code = []byte{byte(bytecode.Aload0), byte(bytecode.Return)}
 	def.Methods[i].MaxStack = 1
 	def.Methods = append(def.Methods, vmiface.MethodDef{

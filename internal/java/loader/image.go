@@ -4,6 +4,7 @@ import (
 	"io/fs"
 
 	"github.com/jitvm/jitvm/internal/java/classpath"
+	"github.com/jitvm/jitvm/internal/java/interp"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -11,6 +12,8 @@ import (
 type Image interface {
 	// Find is Source.Find within a module.
 	Find(module, name string) (classpath.File, error)
+	// Drafter answers for the classes that Find has given parsed, and for those of a ClassPath that has.
+	interp.Drafter
 	// Advice returns what a user can do about a class that is missing, or "".
 	Advice(class string) string
 }

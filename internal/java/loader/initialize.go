@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -13,7 +14,7 @@ const initializerError = "java/lang/ExceptionInInitializerError"
 // needsInitializer reports whether initialising the class would do anything. If not, it starts out initialised, and no
 // code ever tests for that.
 func (k *Class) needsInitializer(def *vmiface.ClassDef) bool {
-	if _, ok := k.methods.find("<clinit>", "()V"); ok {
+	if _, ok := k.outline.Methods.Find(outline.KeyOf("<clinit>", "()V")); ok {
 		return true
 	}
 	if slices.ContainsFunc(k.File.Fields, func(f classfile.Member) bool { return f.ConstantValue != 0 }) {
@@ -26,6 +27,9 @@ func (k *Class) needsInitializer(def *vmiface.ClassDef) bool {
 func initializedFirst(super *vmiface.Class, interfaces []*vmiface.Class) (order []*vmiface.Class) {
 	if super != nil && !super.IsInitialized() {
 		order = append(order, super)
+	}
+	if len(interfaces) == 0 {
+		return order
 	}
 	seen := map[*vmiface.Class]bool{}
 	var visit func([]*vmiface.Class)

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -72,7 +73,7 @@ func (r *Registry) DefineAdapter(t *vmiface.Thread, def vmiface.ClassDef, links 
 	for _, m := range def.Methods {
 		k.File.Methods = append(k.File.Methods, classfile.Member{Access: classfile.Access(m.Access), Name: m.Name, Descriptor: m.Descriptor})
 	}
-	k.methods = newMemberIndex(k.File.Methods)
+	k.outline = &outline.Class{File: k.File, Methods: outline.NewIndex(k.File.Methods)}
 	def.Pool = pool{k}
 	def.Tables = k.tables
 	return k.define(t, def)

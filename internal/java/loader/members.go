@@ -6,33 +6,35 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
-// strictFinals is the first class file version in which only an initialiser may write a final field.
-const strictFinals = 53
-
 func (k *Class) describeMembers(def *vmiface.ClassDef) {
 	file := k.File
-	k.fields, k.methods = newMemberIndex(file.Fields), newMemberIndex(file.Methods)
+	if k.outline == nil {
+		k.outline = outline.Of(file, k.privileged)
+	}
 	k.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
 	def.Fields = make([]vmiface.FieldDef, len(file.Fields))
 	def.Methods = takeMethodDefs(len(file.Methods))
-	rewritten := k.rewrittenStatics()
-	for i, f := range file.Fields {
+	trusted := k.countsOnFinalFields()
+	for i := range file.Fields {
+		f := &file.Fields[i]
 		def.Fields[i] = vmiface.FieldDef{Name: f.Name, Descriptor: f.Descriptor, Kind: KindOf(f.Descriptor), Access: vmiface.Access(f.Access)}
-		if !rewritten[f.Name] {
-			def.Fields[i].Traits = k.fieldTraits(f) | k.annotatedTraits(&file.Fields[i])
+		if k.caller == nil && k.outline.IsRewritten(f.Name) {
+			continue
+		}
+		def.Fields[i].Traits = k.fieldTraits(f, trusted)
+		if k.privileged {
+			def.Fields[i].Traits |= outline.AnnotatedTraits(file, f)
 		}
 	}
 	if k.Loader.IsBoot() {
 		k.adaptLibraryClass(def)
 	}
-	kinds := make([]vmiface.Kind, 0, 3*len(file.Methods)) // of all the methods, in a row
 	for i := range file.Methods {
-		kinds = describeTypes(&def.Methods[i], &file.Methods[i], kinds)
 		k.describeMethod(&def.Methods[i], i)
 	}
 	if k.Loader.IsBoot() && def.Name == objectClass {
@@ -70,11 +72,10 @@ func (k *Class) adaptLibraryClass(def *vmiface.ClassDef) {
 }
 
 // fieldTraits says how far a compiler may rely on a field's value. Final is not enough for an instance field, because
-// reflection can write it, except in a hidden class or a record.
-func (k *Class) fieldTraits(f classfile.Member) vmiface.Traits {
-	trusted := k.countsOnFinalFields()
+// reflection can write it, except in a hidden class or a record, or if the class is trusted: see countsOnFinalFields.
+func (k *Class) fieldTraits(f *classfile.Member, trusted bool) vmiface.Traits {
 	is := func(class, field string) bool { return trusted && k.File.Name == class && f.Name == field }
-	isRecord := k.File.Super == "java/lang/Record" && k.File.Major >= strictFinals
+	isRecord := k.File.Super == "java/lang/Record" && k.File.Major >= outline.StrictFinals
 	switch {
 	case is("java/lang/invoke/CallSite", "target"):
 		return vmiface.Seldom
@@ -107,47 +108,16 @@ func (k *Class) countsOnFinalFields() bool {
 	return false
 }
 
-// rewrittenStatics names the fields that an old class may write outside its initialiser. It looks at every byte, which
-// spares decoding and errs on the safe side.
-func (k *Class) rewrittenStatics() map[string]bool {
-	if k.File.Major >= strictFinals || k.caller != nil {
-		return nil
-	}
-	names := map[string]bool{}
-	for _, m := range k.File.Methods {
-		if m.Code == nil || m.Name == "<clinit>" {
-			continue
-		}
-		for code := m.Code.Bytes; len(code) >= 3; code = code[1:] {
-			if bytecode.Op(code[0]) == bytecode.Putstatic {
-				names[k.File.Pool.Ref(operand(code)).Name] = true
-			}
-		}
-	}
-	return names
-}
-
 // operand returns the two-byte index that follows the opcode at the start of code.
 func operand(code []byte) int { return int(code[1])<<8 | int(code[2]) }
-
-// describeTypes appends the kinds of a method's parameters to kinds, where def then refers to them.
-func describeTypes(def *vmiface.MethodDef, m *classfile.Member, kinds []vmiface.Kind) []vmiface.Kind {
-	start := len(kinds)
-	if !m.Access.Has(classfile.Static) {
-		kinds = append(kinds, vmiface.Reference)
-	}
-	for descriptor := range classfile.Types(m.Descriptor) {
-		kinds = append(kinds, KindOf(descriptor))
-	}
-	end := len(kinds) - 1
-	def.Params, def.Result = kinds[start:end:end], kinds[end]
-	return kinds[:end]
-}
 
 func (k *Class) describeMethod(def *vmiface.MethodDef, index int) {
 	m := &k.File.Methods[index]
 	def.Name, def.Descriptor, def.Access = m.Name, m.Descriptor, vmiface.Access(m.Access)
-	def.Traits = k.annotatedTraits(m)
+	def.Params, def.Result = k.outline.Signature(index)
+	if k.privileged {
+		def.Traits = k.outline.Traits(index)
+	}
 	if k.Hidden {
 		def.Traits |= vmiface.Hidden
 	}
@@ -162,6 +132,7 @@ func (k *Class) describeMethod(def *vmiface.MethodDef, index int) {
 		return
 	}
 	def.Code, def.MaxLocals, def.MaxStack = m.Code.Bytes, m.Code.MaxLocals, m.Code.MaxStack
+	def.Handlers = slices.Grow(def.Handlers, len(m.Code.Handlers))
 	for _, h := range m.Code.Handlers {
 		def.Handlers = append(def.Handlers, vmiface.Handler(h))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -16,16 +17,7 @@ var descriptors = [vmiface.Reference]string{
 }
 
 // KindOf returns the kind of the type that a well-formed descriptor describes.
-func KindOf(descriptor string) vmiface.Kind {
-	if len(descriptor) == 1 {
-		for kind, letter := range descriptors {
-			if letter == descriptor {
-				return vmiface.Kind(kind)
-			}
-		}
-	}
-	return vmiface.Reference
-}
+func KindOf(descriptor string) vmiface.Kind { return outline.KindOf(descriptor) }
 
 // Descriptor returns the descriptor of a class, an array class or a primitive type.
 func Descriptor(c *vmiface.Class) string {

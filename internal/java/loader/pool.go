@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/interp"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -20,13 +21,14 @@ func (p pool) Entry(index int) vmiface.PoolEntry {
 	if p.isAdapter() {
 		return p.adapterEntry(index)
 	}
-	constants := p.File.Pool
-	entry := vmiface.PoolEntry{Tag: vmiface.Tag(constants.Tag(index)), Value: vmiface.Value(constants.Bits(index))}
-	entry.Text = constants.Descriptor(index)
-	if entry.Text == "" {
-		entry.Text = constants.Text(index)
+	return p.outline.Entry(index)
+}
+
+func (p pool) Draft(m *vmiface.Method) *interp.Draft {
+	if !p.bundled || p.registry().image == nil {
+		return nil
 	}
-	return entry
+	return p.registry().image.Draft(m)
 }
 
 func (p pool) Resolve(t *vmiface.Thread, index int) (vmiface.Link, error) {
@@ -124,7 +126,7 @@ func (res *resolution) outcome(t *vmiface.Thread, r *Registry) (vmiface.Link, er
 }
 
 func (k *Class) resolveEntry(t *vmiface.Thread, index int) (vmiface.Link, error) {
-	constants := k.File.Pool
+	constants := &k.File.Pool
 	r := k.registry()
 	number := func(kind vmiface.Kind) (vmiface.Link, error) {
 		return vmiface.Link{Kind: kind, Value: vmiface.Value(constants.Bits(index))}, nil

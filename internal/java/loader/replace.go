@@ -9,11 +9,11 @@ import (
 // methods for which a compiler has an instruction, and a result must not depend on the tier; and the one that unpacks the
 // library's image, which in a bundle has a compression of its own.
 func IsReplaced(class, method string) bool {
-	switch method {
-	case "abs", "floor", "ceil", "rint", "fma":
-		return class == "java/lang/Math" || class == "java/lang/StrictMath"
-	case "decompressResource":
-		return class == "jdk/internal/jimage/decompressor/Decompressor"
+	switch class {
+	case "java/lang/Math", "java/lang/StrictMath":
+		return method == "abs" || method == "floor" || method == "ceil" || method == "rint" || method == "fma"
+	case "jdk/internal/jimage/decompressor/Decompressor":
+		return method == "decompressResource"
 	}
 	return false
 }

@@ -3,6 +3,7 @@ package loader
 import (
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -45,7 +46,7 @@ func (k *Class) linkSite(t *vmiface.Thread, m *vmiface.Method, pc int) (vmiface.
 	case bytecode.Getstatic, bytecode.Putstatic, bytecode.Getfield, bytecode.Putfield:
 		err = k.checkFieldSite(t, m, op, link)
 	case bytecode.Invokevirtual, bytecode.Invokeinterface, bytecode.Invokestatic, bytecode.Invokespecial:
-		if declared := PolymorphicMethod(link.Class, k.File.Pool.Ref(index).Name); declared != nil {
+		if declared := PolymorphicMethod(link.Class, k.File.Pool.Name(index)); declared != nil {
 			err = k.checkCallSite(t, op, vmiface.Link{Method: declared})
 			break
 		}
@@ -73,7 +74,7 @@ func newarrayKind(code byte) vmiface.Kind {
 
 // suits reports whether an instruction can take the pool entry at index.
 func (k *Class) suits(op bytecode.Op, index int) bool {
-	constants := k.File.Pool
+	constants := &k.File.Pool
 	tag := constants.Tag(index)
 	wide := tag == classfile.TagLong || tag == classfile.TagDouble ||
 		tag == classfile.TagDynamic && bytecode.Slots(constants.Descriptor(index)) == 2
@@ -87,9 +88,9 @@ func (k *Class) suits(op bytecode.Op, index int) bool {
 	case bytecode.Getstatic, bytecode.Putstatic, bytecode.Getfield, bytecode.Putfield:
 		return tag == classfile.TagField
 	case bytecode.Invokevirtual:
-		return tag == classfile.TagMethod && constants.Ref(index).Name != "<init>"
+		return tag == classfile.TagMethod && constants.Name(index) != "<init>"
 	case bytecode.Invokeinterface:
-		return tag == classfile.TagInterfaceMethod && constants.Ref(index).Name != "<init>"
+		return tag == classfile.TagInterfaceMethod && constants.Name(index) != "<init>"
 	case bytecode.Invokestatic, bytecode.Invokespecial:
 		return tag == classfile.TagMethod || tag == classfile.TagInterfaceMethod
 	}
@@ -113,7 +114,7 @@ func (k *Class) checkFieldSite(t *vmiface.Thread, m *vmiface.Method, op bytecode
 	case f.Class() != k.class:
 		return r.throwf(t, illegalAccess, "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
 			sort, Name(link.Class), f.Name(), Name(k.class))
-	case m.Name() != initializer && k.File.Major >= strictFinals:
+	case m.Name() != initializer && k.File.Major >= outline.StrictFinals:
 		return r.throwf(t, illegalAccess, "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
 			sort, Name(link.Class), f.Name(), m.Name(), initializer)
 	}
@@ -147,7 +148,7 @@ func (k *Class) selectSpecial(t *vmiface.Thread, named *vmiface.Class, m *vmifac
 		}
 	}
 	if m.Class().IsInterface() && m.Class() != named {
-		defaults, abstract := mostSpecific(named, m.Name(), m.Descriptor())
+		defaults, abstract := mostSpecific(named, keyOf(m))
 		if len(defaults) > 1 {
 			return nil, k.registry().Throw(t, incompatibleChange, conflictMessage(defaults))
 		}

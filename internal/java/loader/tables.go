@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -25,9 +26,9 @@ func (k *Class) tables(c *vmiface.Class) (vmiface.Tables, error) {
 		return vmiface.Tables{Virtual: virtual}, nil
 	}
 	virtual = slices.Clone(virtual)
-	for _, m := range c.Methods() {
+	for i, m := range c.Methods() {
 		if isVirtual(m) {
-			virtual = k.override(virtual, m)
+			virtual = k.override(virtual, m, k.outline.Methods.Key(i))
 		}
 	}
 	for slot, m := range virtual {
@@ -39,12 +40,12 @@ func (k *Class) tables(c *vmiface.Class) (vmiface.Tables, error) {
 }
 
 // override puts m into the slots of the methods that it overrides, and into a new one if it needs one.
-func (k *Class) override(virtual []*vmiface.Method, m *vmiface.Method) []*vmiface.Method {
-	var overridden []*vmiface.Method
+func (k *Class) override(virtual []*vmiface.Method, m *vmiface.Method, key outline.Key) []*vmiface.Method {
+	overridden := make([]*vmiface.Method, 0, 4) // which stays off Go's heap
 	// Whoever overrides m's slot must override m. That fails if m is narrower than an earlier holder of the slot.
 	narrows := false
 	for s := k.class.Super(); s != nil; s = s.Super() {
-		old := Of(s).method(m.Name(), m.Descriptor())
+		old := Of(s).methodBy(key)
 		if old == nil || old.Slot() < 0 {
 			continue
 		}
@@ -74,8 +75,9 @@ func (k *Class) canOverride(m *vmiface.Method) bool {
 
 // implement selects the method that a call of an interface's method reaches.
 func (k *Class) implement(m *vmiface.Method) *vmiface.Method {
+	key := keyOf(m)
 	for s := k.class; s != nil; s = s.Super() {
-		switch target := Of(s).method(m.Name(), m.Descriptor()); {
+		switch target := Of(s).methodBy(key); {
 		case target == nil || !isVirtual(target):
 		case !target.Access().Has(vmiface.Public):
 			return k.thrower(m, illegalAccess, func(receiver *vmiface.Class) string {
@@ -87,7 +89,7 @@ func (k *Class) implement(m *vmiface.Method) *vmiface.Method {
 			return target
 		}
 	}
-	switch defaults, _ := mostSpecific(k.class, m.Name(), m.Descriptor()); len(defaults) {
+	switch defaults, _ := mostSpecific(k.class, key); len(defaults) {
 	case 0:
 		return k.unimplemented(m)
 	case 1:

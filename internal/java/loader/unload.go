@@ -57,7 +57,7 @@ func (k *Class) footprint() int {
 	const perConstant, perMethod = 24, 256
 	file := k.File
 	members := (len(file.Fields) + len(file.Methods)) * mem.SizeOf[classfile.Member]()
-	bytes := k.fileSize / 3             // its texts
+	bytes := 0
 	if !k.Loader.IsBoot() || k.Hidden { // the library's files stay where they are
 		bytes += k.fileSize
 	}

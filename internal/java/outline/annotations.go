@@ -1,4 +1,4 @@
-package loader
+package outline
 
 import (
 	"iter"
@@ -10,8 +10,9 @@ import (
 
 // The JDK's own classes speak to the VM through annotations. In any other class they mean nothing.
 
-func (k *Class) annotatedTraits(m *classfile.Member) (traits vmiface.Traits) {
-	for annotation := range k.vmAnnotations(m) {
+// AnnotatedTraits returns what the annotations of a member ask for.
+func AnnotatedTraits(file *classfile.Class, m *classfile.Member) (traits vmiface.Traits) {
+	for annotation := range Annotations(file, m) {
 		switch strings.TrimPrefix(annotation, "Ljdk/internal/vm/annotation/") {
 		case "Hidden;":
 			traits |= vmiface.Hidden
@@ -26,28 +27,13 @@ func (k *Class) annotatedTraits(m *classfile.Member) (traits vmiface.Traits) {
 	return traits
 }
 
-// IsCallerSensitive reports whether a method of the JDK acts for its caller.
-func IsCallerSensitive(m *vmiface.Method) bool {
-	if member := Declaration(m); member != nil {
-		for annotation := range Of(m.Class()).vmAnnotations(member) {
-			if annotation == "Ljdk/internal/reflect/CallerSensitive;" {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// vmAnnotations yields the descriptors of a member's annotations, if its class is privileged.
-func (k *Class) vmAnnotations(m *classfile.Member) iter.Seq[string] {
+// Annotations yields the descriptors of a member's annotations.
+func Annotations(file *classfile.Class, m *classfile.Member) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if !k.privileged {
-			return
-		}
 		data, _ := m.Attributes.Find("RuntimeVisibleAnnotations")
 		r := annotationReader(data)
 		for range r.u2() {
-			if !yield(k.File.Pool.Text(r.annotation())) {
+			if !yield(file.Pool.Text(r.annotation())) {
 				return
 			}
 		}

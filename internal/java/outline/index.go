@@ -1,4 +1,4 @@
-package loader
+package outline
 
 import (
 	"hash/maphash"
@@ -7,39 +7,60 @@ import (
 	"github.com/jitvm/jitvm/internal/java/classfile"
 )
 
-// A memberIndex finds a class's fields or its methods by name and descriptor. It is an open-addressed hash table of
-// positions, a tenth the size of a Go map: a JDK loads ten thousand members before it runs a program.
-type memberIndex struct {
+// A Key names a member. One key serves a search of many classes.
+type Key struct {
+	name, descriptor string
+	hash             uint32
+}
+
+var seed = maphash.MakeSeed()
+
+// KeyOf returns the key of a field or a method.
+func KeyOf(name, descriptor string) Key {
+	return Key{name, descriptor, uint32(maphash.String(seed, name)*31 + maphash.String(seed, descriptor))}
+}
+
+// An Index finds a class's fields or its methods. It is an open-addressed hash table of positions, a fraction of the size of a
+// Go map: a JDK loads ten thousand members before it runs a program.
+type Index struct {
 	members []classfile.Member
-	slots   []uint16 // one more than a position in members, or 0
+	hashes  []uint32 // by position, so that a search that fails reads no text
+	slots   []uint16 // one more than a position, or 0
 }
 
-var memberSeed = maphash.MakeSeed()
-
-func hashMember(name, descriptor string) uint64 {
-	return maphash.String(memberSeed, name)*31 + maphash.String(memberSeed, descriptor)
-}
-
-func newMemberIndex(members []classfile.Member) memberIndex {
+// NewIndex indexes members, which must all differ.
+func NewIndex(members []classfile.Member) Index {
+	if len(members) == 0 {
+		return Index{}
+	}
 	slots := make([]uint16, 2<<bits.Len(uint(len(members)))) // a power of two, at most half of which is used
-	mask := uint64(len(slots) - 1)
+	hashes := make([]uint32, len(members))
+	mask := uint32(len(slots) - 1)
 	for i := range members {
-		h := hashMember(members[i].Name, members[i].Descriptor)
+		h := KeyOf(members[i].Name, members[i].Descriptor).hash
+		hashes[i] = h
 		for slots[h&mask] != 0 {
 			h++
 		}
 		slots[h&mask] = uint16(i + 1)
 	}
-	return memberIndex{members, slots}
+	return Index{members, hashes, slots}
 }
 
-func (x memberIndex) find(name, descriptor string) (position int, ok bool) {
+// Key returns that of the member at a position.
+func (x *Index) Key(position int) Key {
+	return Key{x.members[position].Name, x.members[position].Descriptor, x.hashes[position]}
+}
+
+// Find returns a member's position in its class file.
+func (x *Index) Find(key Key) (position int, ok bool) {
 	if len(x.members) == 0 {
 		return 0, false
 	}
-	mask := uint64(len(x.slots) - 1)
-	for h := hashMember(name, descriptor); x.slots[h&mask] != 0; h++ {
-		if i := int(x.slots[h&mask]) - 1; x.members[i].Name == name && x.members[i].Descriptor == descriptor {
+	mask := uint32(len(x.slots) - 1)
+	for h := key.hash; x.slots[h&mask] != 0; h++ {
+		i := int(x.slots[h&mask]) - 1
+		if x.hashes[i] == key.hash && x.members[i].Name == key.name && x.members[i].Descriptor == key.descriptor {
 			return i, true
 		}
 	}

@@ -25,7 +25,7 @@ import (
 	"github.com/jitvm/jitvm/vmiface"
 )
 
-// A Snapshot is read-only, so any number of VMs may share it. Its fields are exported only to be encoded.
+// A Snapshot is read-only, so any number of VMs may share it.
 type Snapshot struct {
 	Classes []class
 	Objects []object // by index, less one

@@ -8,7 +8,7 @@ import (
 )
 
 func (m *method) accessField() {
-	pool := m.file.Pool
+	pool := &m.file.Pool
 	index := m.in.Index
 	if pool.Tag(index) != classfile.TagField {
 		m.badConstant()
@@ -54,7 +54,7 @@ func (m *method) invoke() {
 		m.badConstant()
 		return
 	}
-	pool := m.file.Pool
+	pool := &m.file.Pool
 	op := m.in.Op
 	depth := len(m.stack)
 	callee := m.entry(m.in.Index)

@@ -189,7 +189,7 @@ type entry struct {
 
 func (v *verifier) entry(index int) *entry {
 	e := &v.entries[index]
-	pool := v.file.Pool
+	pool := &v.file.Pool
 	if e.known {
 		return e
 	}

@@ -37,8 +37,15 @@ func (s *Space) Classes() int { return int(s.classes.Load()) }
 // ID returns what the header of an instance of the class holds.
 func (s *Space) ID(c *view.Class) view.ClassID { return view.ClassID(mem.Of(c) - s.Base()) }
 
-// NumberMethod gives a method descriptor its index, which counts from 1 as that of a class does.
-func (s *Space) NumberMethod(owner Owner, m *view.Method) { m.Index = s.number(owner, methodNumber) }
+// NumberMethods gives method descriptors their indices, which count from 1 as those of classes do.
+func (s *Space) NumberMethods(owner Owner, methods []view.Method) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	a := s.arenas[owner]
+	for i := range methods {
+		methods[i].Index = s.numberIn(a, methodNumber)
+	}
+}
 
 // Depth returns the number of a class's superclasses.
 func Depth(c *view.Class) int { return int(c.Ancestors.Size) - 1 }

@@ -30,8 +30,13 @@ func (n *numbering) give(numbers ...uint32) { n.free = append(n.free, numbers...
 func (s *Space) number(owner Owner, kind int) uint32 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.numberIn(s.arenas[owner], kind)
+}
+
+// numberIn is number for an arena, which may be nil. mu is held.
+func (s *Space) numberIn(a *arena, kind int) uint32 {
 	number := s.numbers[kind].take()
-	if a := s.arenas[owner]; a != nil && a.mortal != nil {
+	if a != nil && a.mortal != nil {
 		a.mortal.numbers[kind] = append(a.mortal.numbers[kind], number)
 	}
 	return number

@@ -25,6 +25,19 @@ func (t *Table[T]) Get(index uint32) *T {
 func (t *Table[T]) Add(index uint32, value *T) *T {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.add(index, value)
+}
+
+// AddAll is Add for many values.
+func (t *Table[T]) AddAll(values []*T, indexOf func(*T) uint32) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, value := range values {
+		t.add(indexOf(value), value)
+	}
+}
+
+func (t *Table[T]) add(index uint32, value *T) *T {
 	if old := t.Get(index); old != nil {
 		return old
 	}
@@ -32,9 +45,7 @@ func (t *Table[T]) Add(index uint32, value *T) *T {
 	if entries == nil || int(index) >= len(*entries) {
 		grown := make([]atomic.Pointer[T], 2*int(index)+64)
 		if entries != nil {
-			for i := range *entries {
-				grown[i].Store((*entries)[i].Load())
-			}
+			copy(grown, *entries) // which only the holder of mu writes
 		}
 		entries = &grown
 		t.entries.Store(entries)

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/bundle"
+	"github.com/jitvm/jitvm/internal/java/classpath"
 	"github.com/jitvm/jitvm/internal/java/describe"
 	"github.com/jitvm/jitvm/internal/java/interp"
 	"github.com/jitvm/jitvm/internal/java/loader"
@@ -61,26 +63,32 @@ func Boot(b *bundle.Bundle) (heap *snapshot.Snapshot, err error) {
 	return heap, err
 }
 
-// Learn lists the classes that a VM has loaded from a bundle, and which of their methods it has compiled.
-func Learn(rt *vmiface.Runtime, b *bundle.Bundle) (training bundle.Training) {
+// A Source is where a VM has found its classes: a bundle, or the shelf of an installed JDK.
+type Source interface {
+	Find(module, name string) (classpath.File, error)
+}
+
+// Learn lists the classes that a VM has loaded from a source, and which of their methods it has called and compiled.
+func Learn(rt *vmiface.Runtime, source Source) ahead.Plan {
+	var steps []ahead.Step
 	for c := range rt.Classes {
 		if c.Pool() == nil { // the runtime has made it for itself
 			continue
 		}
 		k := loader.Of(c)
-		class := bundle.TrainedClass{Module: k.Module().Name, Name: c.Name() + ".class"}
-		if file, err := b.Find(class.Module, class.Name); err != nil || file.Parsed != k.File {
+		step := ahead.Step{Module: k.Module().Name, Class: c.Name()}
+		if file, err := source.Find(step.Module, step.Class+".class"); err != nil || file.Parsed != nil && file.Parsed.File != k.File {
 			continue
 		}
-		if class.Module == "" {
-			class.Proof = loader.Prove(c)
+		if step.Module == "" {
+			step.Proof = loader.Prove(c)
 		}
-		training.Classes = append(training.Classes, class)
 		for _, m := range c.Methods() {
-			if m.IsCompiled() {
-				training.Hot = append(training.Hot, bundle.MethodName{Class: c.Name(), Name: m.Name(), Descriptor: m.Descriptor()})
+			if m.Profile() != nil || m.IsCompiled() {
+				step.Methods = append(step.Methods, ahead.Method{Name: m.Name(), Descriptor: m.Descriptor(), Compiled: m.IsCompiled()})
 			}
 		}
+		steps = append(steps, step)
 	}
-	return training
+	return ahead.NewPlan(steps)
 }

@@ -36,11 +36,11 @@ func constantPoolTable() bind.Table {
 	}
 }
 
-func poolOf(env bind.Env, owner bind.Object) classfile.Pool {
-	return loader.Of(env.Mirrored(owner)).File.Pool
+func poolOf(env bind.Env, owner bind.Object) *classfile.Pool {
+	return &loader.Of(env.Mirrored(owner)).File.Pool
 }
 
-func checkEntry(env bind.Env, pool classfile.Pool, index int, tag classfile.Tag) error {
+func checkEntry(env bind.Env, pool *classfile.Pool, index int, tag classfile.Tag) error {
 	if index < 1 || index >= pool.Len() {
 		return env.Throw(illegalArgument, "Constant pool index out of bounds")
 	}
