@@ -14,6 +14,15 @@ import (
 // call. Objects and locks that the compiler removed are made real, and the Host's interpreter takes over. That is slow, but
 // rare, and it spares the code a general path beside each special one.
 
+// A [FieldValue] with one of these offsets is no part of its [Object]. It serves code that knows only when it runs whether
+// the object is still to be made. Unless it is zero, nothing is allocated and the other fields are ignored, but not the locks.
+const (
+	// OffsetExisting has the Reference that is the object. If that is InObjects, it names a later one.
+	OffsetExisting = -8
+	// OffsetAbsent has an Int that says that there is no object, and that references to it are null.
+	OffsetAbsent = -4
+)
+
 // deoptimizeOnReturn serves a frame that was invalidated during a call, which has now returned.
 func (t *Thread) deoptimizeOnReturn(routine.ID) stubs.Resumption {
 	f := t.innermost()
@@ -168,26 +177,17 @@ func (r *rebuilding) allocateObjects(how Resumption) error {
 			return err
 		}
 	}
-	objects := make([]Ref, len(site.Objects))
-	r.eachField(func(object int, field FieldValue, value Value) {
-		objects[object] = sharedBox(site.Objects[object].Shared, field, value)
-	})
-	for i, object := range site.Objects {
-		var err error
-		if object.Class.IsArray() {
-			objects[i], err = r.NewArray(object.Class, object.Length)
-		} else if objects[i] == Null {
-			objects[i], err = r.New(object.Class)
-		}
-		if err != nil {
-			return err
-		}
+	objects, isNew, err := r.findObjects()
+	if err != nil {
+		return err
 	}
 	r.eachField(func(object int, field FieldValue, value Value) {
 		if field.Place == InObjects {
 			value = r.tag(field.Location, objects[field.Index].Value())
 		}
-		r.Store(objects[object], field.Kind, int(field.Offset), value)
+		if isNew[object] && field.Offset >= 0 {
+			r.Store(objects[object], field.Kind, int(field.Offset), value)
+		}
 	})
 	mem.PublishFence() // their constructors' fences were removed with them
 	for _, w := range r.waiting {
@@ -197,11 +197,42 @@ func (r *rebuilding) allocateObjects(how Resumption) error {
 	return r.lockObjects(objects)
 }
 
+// findObjects returns the site's objects, and which of them it had to allocate. Those are still empty.
+func (r *rebuilding) findObjects() (objects []Ref, isNew []bool, err error) {
+	described := r.from.site.Objects
+	objects, isNew = make([]Ref, len(described)), make([]bool, len(described))
+	values := r.fields
+	for i, object := range slices.Backward(described) {
+		own := values[len(values)-len(object.Fields):]
+		values = values[:len(values)-len(own)]
+		var absent bool
+		for j, field := range object.Fields {
+			switch {
+			case field.Offset == OffsetAbsent:
+				absent = own[j].Int() != 0
+			case field.Offset == OffsetExisting && field.Place == InObjects:
+				objects[i] = objects[field.Index]
+			case field.Offset == OffsetExisting:
+				objects[i] = own[j].Ref()
+			case object.Shared != Null:
+				objects[i] = sharedBox(object.Shared, field, own[j])
+			}
+		}
+		isNew[i] = objects[i] == Null && !absent
+		if isNew[i] && object.Class.IsArray() {
+			objects[i], err = r.NewArray(object.Class, object.Length)
+		} else if isNew[i] {
+			objects[i], err = r.New(object.Class)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return objects, isNew, nil
+}
+
 // sharedBox returns the element of an Object's Shared array that holds a value, or Null.
 func sharedBox(shared Ref, field FieldValue, value Value) Ref {
-	if shared == Null {
-		return Null
-	}
 	element := func(i int) Ref { return shared.Load(Reference, Reference.ElementOffset(i)).Ref() }
 	index := uint64(value - element(0).Load(field.Kind, int(field.Offset)))
 	if field.Kind != Long {

@@ -56,6 +56,7 @@
 //
 // An object that was not allocated, such as "{c Cell Cell.value:x}" or "{a ints length=2 1:x}", has a name for states to use,
 // its class and its content. It may also have "shared=<boxes>" and then "locks=0,2", which are fields of vmiface.Object.
+// The places "existing" and "absent" are vmiface.OffsetExisting and vmiface.OffsetAbsent.
 //
 // The lines after a vector that start with "|" are its kernel. Registers are r0, r1 and so on, and #2 is the vector's third
 // argument:

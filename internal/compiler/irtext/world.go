@@ -228,7 +228,12 @@ func (w *world) object(l *line, name string) vmiface.Ref {
 
 // cell returns the place of a field or an element in an instance of a class, or else in its mirror.
 func (w *world) cell(l *line, class *vmiface.Class, isMirror bool, length int, place string) ssa.ObjectField {
-	if class.IsArray() && !isMirror {
+	switch {
+	case place == "existing":
+		return ssa.ObjectField{Offset: vmiface.OffsetExisting, Kind: vmiface.Reference}
+	case place == "absent":
+		return ssa.ObjectField{Offset: vmiface.OffsetAbsent, Kind: vmiface.Int}
+	case class.IsArray() && !isMirror:
 		index, kind := l.count(place), class.ElementKind()
 		if index >= length {
 			l.fail("no element %d in an array of length %d", index, length)

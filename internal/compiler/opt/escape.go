@@ -7,22 +7,29 @@ import (
 	"github.com/jitvm/jitvm/vmiface"
 )
 
-// Escape analysis finds the objects that need not be allocated. An object escapes if it is passed, returned, stored, tested
-// or merged by a phi, on any path. It is local if it is only read, written, locked and named in frame states. Then its
-// fields become plain values (scalars.go), its monitor is never entered (locks.go), and if the code deoptimizes, the runtime
-// makes the object from Value.Objects.
+// Escape analysis finds the objects that need not be allocated. An object is local if it is only read, written, locked and
+// named in frame states. Then its fields become plain values (scalars.go), its monitor is never entered (locks.go), and if
+// the code deoptimizes, the runtime makes the object from Value.Objects. Once no object is local, those that escape only
+// on some paths, or through phis, are rewritten so that they are (partial.go).
 //
 // An object that is stored in another escapes until that one is gone, so the pass works in rounds.
 
-// maxVirtualLength is the length of the longest array that is kept in values.
-const maxVirtualLength = 16
+const (
+	// maxVirtualLength is the length of the longest array that is kept in values.
+	maxVirtualLength = 16
+	maxEscapeRounds  = 8
+)
 
-func removeAllocations(f *ssa.Func) bool {
-	for range maxRounds {
+func removeAllocations(f *ssa.Func) (changed bool) {
+	firstCopy := ssa.ID(f.NumValues())
+	for range maxEscapeRounds {
 		if removeBoxes(f) {
 			f.Tidy()
 		}
 		objects, held := findLocalObjects(f)
+		if len(objects) == 0 && makeLocal(f, firstCopy) {
+			objects, held = findLocalObjects(f)
+		}
 		if len(objects) == 0 {
 			break
 		}
@@ -32,7 +39,17 @@ func removeAllocations(f *ssa.Func) bool {
 		number(f)
 		settle(f)
 	}
-	return unwrapBoxes(f)
+	changed = unwrapBoxes(f)
+	return dropCheckpoints(f) || changed
+}
+
+func dropCheckpoints(f *ssa.Func) (changed bool) {
+	for _, b := range f.Blocks {
+		before := len(b.Values)
+		b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Checkpoint })
+		changed = changed || len(b.Values) < before
+	}
+	return changed
 }
 
 // A cell is a field or an element of an allocation.
@@ -44,22 +61,30 @@ type cell struct {
 
 // cellOf returns the part of an allocation that v accesses, if v is a plain access that lies within it.
 func cellOf(v *ssa.Value) (c cell, ok bool) {
+	if len(v.Args) == 0 || !v.Args[0].IsAllocation() {
+		return c, false
+	}
+	return cellIn(v.Args[0], v)
+}
+
+// cellIn is cellOf as if v accessed this allocation.
+func cellIn(object, v *ssa.Value) (c cell, ok bool) {
 	switch v.Op {
 	case ssa.LoadField, ssa.StoreField:
-		object, field := v.Args[0], v.Field
-		if object.Op != ssa.New || field == nil {
-			return c, false
+		ok = v.Aux == vmiface.OffsetExisting || v.Aux == vmiface.OffsetAbsent
+		if field := v.Field; field != nil {
+			isOwn := object.Op == ssa.New && object.Class.IsSubtypeOf(field.Class()) && !field.Access().Has(vmiface.Static)
+			ok = isOwn && field.Strength() == vmiface.Strong
 		}
-		ok = object.Class.IsSubtypeOf(field.Class()) && field.Strength() == vmiface.Strong
 		return cell{object, int32(v.Aux), v.Kind}, ok
 	case ssa.LoadElem, ssa.StoreElem:
-		array, index := v.Args[0], v.Args[1]
-		if array.Op != ssa.NewArray || index.Op != ssa.Const || uint64(index.Aux) >= uint64(array.Args[0].Aux) {
+		index := v.Args[1]
+		if object.Op != ssa.NewArray || index.Op != ssa.Const || uint64(index.Aux) >= uint64(object.Args[0].Aux) {
 			return c, false
 		}
-		kind := array.Class.ElementKind()
+		kind := object.Class.ElementKind()
 		ok = kind == v.Kind || kind == vmiface.Boolean && v.Kind == vmiface.Byte
-		return cell{array, int32(kind.ElementOffset(int(index.Aux))), kind}, ok
+		return cell{object, int32(kind.ElementOffset(int(index.Aux))), kind}, ok
 	}
 	return c, false
 }

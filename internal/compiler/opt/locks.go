@@ -7,14 +7,16 @@ import (
 	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
-// No other thread can see a local object, so entering its monitor does nothing. But the interpreter would hold the monitor,
-// so each frame state must say which such monitors to enter on deoptimization, and where they stand among the real ones.
-// That takes knowing, at each place, the stack of monitors that are held.
+// No other thread can see a local object, so entering its monitor does nothing. Nor does entering one that the function
+// holds already. But the interpreter would hold the monitor, so each frame state must say which such monitors to enter on
+// deoptimization, and where they stand among the real ones. That takes knowing, at each place, the stack of monitors that
+// are held.
 
-// A lock is a monitor that the function holds. Only those of its own allocations are told apart.
+// A lock is a monitor that the function holds.
 type lock struct {
-	object *ssa.Value // nil unless it is an allocation
+	object *ssa.Value // nil if it was entered before on-stack replacement
 	depth  int        // among the monitors that the interpreter would hold
+	nested bool       // an outer lock has the same object
 }
 
 func isRoutine(v *ssa.Value, id routine.ID) bool {
@@ -28,22 +30,22 @@ func isLocking(v *ssa.Value) bool {
 // locks is a stack, innermost last. It is never changed in place.
 type locks []lock
 
+func (held locks) innermost() lock { return held[len(held)-1] }
+
 // after returns what is held once v has run, and false if v leaves another monitor than the innermost.
 func (held locks) after(v *ssa.Value) (locks, bool) {
 	if !isLocking(v) {
 		return held, true
 	}
-	var l lock
-	if v.Args[0].IsAllocation() {
-		l.object = v.Args[0]
-	}
+	object := v.Args[0]
 	if isRoutine(v, routine.MonitorExit) {
 		if len(held) == 0 {
 			return held, false
 		}
-		last := len(held) - 1
-		return held[:last], held[last].object == l.object
+		entered := held.innermost().object
+		return held[:len(held)-1], entered == object || entered == nil && !object.IsAllocation()
 	}
+	l := lock{object: object, nested: slices.ContainsFunc(held, func(outer lock) bool { return outer.object == object })}
 	// The state counts the new monitor already.
 	for s := v.State; s != nil; s = s.Caller {
 		l.depth += s.Monitors

@@ -27,6 +27,7 @@ var passes = [...]pass{
 	{"number", number},            // drops computations, checks and loads whose results are known
 	{"untag", untagPhis},          // keeps values out of their tagged words where paths meet
 	{"escape", removeAllocations}, // keeps short-lived objects in values
+	{"coarsen", coarsenLocks},     // drops nested locks, and merges neighbouring ones
 	{"untag again", untagPhis},    // does so for what were fields
 	{"simplify again", simplify},  // cleans up after that
 	{"hoist", hoist},              // moves what does not change out of loops
@@ -51,6 +52,7 @@ var order = [...]struct{ first, then, why string }{
 	{"number", "escape", "an object that is read back out of another escapes, until the load is replaced by what was stored"},
 	{"number", "untag", "what a word holds is plain only once a load is replaced by what was stored"},
 	{"untag", "escape", "an object escapes through a phi of words, unless that turns out to merge nothing"},
+	{"escape", "coarsen", "a local object's locks go altogether, and a checkpoint's state does not hold a merged one"},
 	{"escape", "untag again", "the fields of a removed object become phis"},
 	{"untag again", "hoist", "an untag proves what its word holds only while it stands behind its test"},
 	{"untag again", "predicate", "a tagged counter is not counted"},

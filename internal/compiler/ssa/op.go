@@ -86,6 +86,7 @@ const (
 	NewArray    // (length) of the array class Class
 	Guard       // (x, y): deoptimizes unless Cond holds; Aux is the vmiface.Trap
 	Poll        // a sync point
+	Checkpoint  // does nothing, but has a state with which escape analysis may allocate here, and goes after that pass
 	Call        // (arguments...) of Method, or with one more argument, the descriptor to call; Method may then be nil
 	CallRoutine // (arguments...) of the routine Aux
 
@@ -233,6 +234,7 @@ var ops = [...]struct {
 	NewArray:    {"newarray", 1, ClassDetail, mayCollect | needsState},
 	Guard:       {"guard", 2, TrapDetail, tests | needsState},
 	Poll:        {"poll", 0, NoDetail, mayCollect | needsState},
+	Checkpoint:  {"checkpoint", 0, NoDetail, needsState},
 	Call:        {"call", varies, MethodDetail, calls | writesAny | mayCollect | needsState},
 	CallRoutine: {"callroutine", varies, RoutineDetail, calls | mayCollect},
 

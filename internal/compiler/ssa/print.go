@@ -341,7 +341,12 @@ func (p *printer) virtual(object Object) {
 
 // cellName returns the index of an element, or the name of a field.
 func cellName(c *vmiface.Class, cell ObjectField) string {
-	if c.IsArray() {
+	switch {
+	case cell.Offset == vmiface.OffsetExisting:
+		return "existing"
+	case cell.Offset == vmiface.OffsetAbsent:
+		return "absent"
+	case c.IsArray():
 		return fmt.Sprint((int(cell.Offset) - cell.Kind.ElementOffset(0)) / cell.Kind.Size())
 	}
 	for ; c != nil; c = c.Super() {

@@ -46,6 +46,8 @@ func (m *method) statement() {
 		option{compound / 2, m.switchOn},
 		option{compound / 2, m.smallArray},
 		option{compound, m.smallObject},
+		option{compound, m.juggleObjects},
+		option{compound / 2, m.lockAgain},
 		option{when(m.budget >= shortTrips, 4*compound), m.loop},
 		option{when(m.budget >= longTrips, 2*compound), m.kernelLoop},
 		option{when(m.budget >= shortTrips, compound/2), m.tangle},

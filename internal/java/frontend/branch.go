@@ -129,6 +129,7 @@ func (b *builder) conditional(cond ssa.Cond, x, y *ssa.Value) {
 			b.follow(p)
 			b.deoptimize(vmiface.TrapUnreached)
 		} else {
+			b.checkpointAt(p, targets[way])
 			s.jump(p, targets[way])
 		}
 	}

@@ -119,6 +119,7 @@ func (b *builder) callByProfile(link vmiface.Link, bound *vmiface.Class, args []
 		b.follow(rest)
 	}
 	if b.block != nil {
+		b.checkpoint()
 		b.explain(link.Method, vmiface.Dispatched, "no static binding", left/max(seen, 1))
 		b.collect(&paths, b.callMethod(link.Method, append(args, b.lookUp(link, receiver))))
 	}
