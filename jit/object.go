@@ -9,7 +9,8 @@ import (
 // These operations are on a VM's objects. They check for null and for an index out of range, and stores have the write
 // barrier. The class is the language's to make sure of: by its own types, or by a test of the object itself, such as HasClass.
 //
-// An object that is only read, written, tagged and named by At is never allocated, unless the code deoptimizes.
+// An object that is only read, written, tagged and named by At is never allocated, unless the code deoptimizes. One
+// that escapes only on a rare path may be allocated there, at the position of a check or of another allocation.
 
 // Object returns a constant reference, or null. Something must keep the object alive until the code is installed, such as a
 // vmiface.Handle; from then on the code does.

@@ -18,12 +18,13 @@ import (
 
 // makeLocal reports whether it has made some objects local, which scalar replacement must then remove.
 func makeLocal(f *ssa.Func, firstCopy ssa.ID) bool {
-	if unwrapBoxes(f) { // what made a box is a phi like any other
-		f.Tidy()
-	}
 	r := rewriter{planner: planner{f: f}}
 	if !r.plan(firstCopy) {
-		return false
+		if !unwrapBoxes(f) {
+			return false
+		}
+		f.Tidy() // what made a box is now a phi like any other
+		return makeLocal(f, firstCopy)
 	}
 	r.standIns, r.cellPhis, r.made = map[*candidate]*ssa.Value{}, map[*candidate][]*ssa.Value{}, map[*ssa.Value][]*candidate{}
 	for _, c := range r.candidates {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
+	"github.com/jitvm/jitvm/vmiface"
 )
 
 // Partial escape analysis serves the objects that are not local: those that escape on some paths, that are compared, or that
@@ -42,8 +43,9 @@ type site struct {
 	at position
 }
 
+// isSite leaves out the guard of a branch, whose state need be right only if it fails.
 func isSite(v *ssa.Value) bool {
-	return v.Op == ssa.Checkpoint || v.Op == ssa.Guard || v.IsAllocation()
+	return v.Op == ssa.Checkpoint || v.IsAllocation() || v.Op == ssa.Guard && vmiface.Trap(v.Aux) != vmiface.TrapUnreached
 }
 
 // A form is what is known of a candidate at some position.
