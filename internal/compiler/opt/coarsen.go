@@ -144,31 +144,11 @@ func (g gap) close() {
 		v.Block.Values = slices.DeleteFunc(v.Block.Values, func(other *ssa.Value) bool { return other == v })
 	}
 	for _, guard := range g.guards {
-		g.branches = append(g.branches, branchAt(guard))
+		g.branches = append(g.branches, branchAt(guard.Block, slices.Index(guard.Block.Values, guard)))
 	}
 	for _, b := range g.branches {
 		exit := b.Func.Clone(g.exit)
 		exit.Block, exit.State, exit.Objects = b, nil, nil // it cannot fail
 		b.Values = slices.Insert(b.Values, 0, exit)
 	}
-}
-
-// branchAt turns a guard into a branch, and returns the new block that deoptimizes.
-func branchAt(guard *ssa.Value) *ssa.Block {
-	const chanceToHold = 1 - 1e-6
-	b, old := guard.Block, *guard.Block
-	i := slices.Index(b.Values, guard)
-	b.Func.Origin = guard.Origin
-	holds, fails := b.Branch(b.Func.NewTest(ssa.If, ssa.Void, guard.Cond, guard.Args...), chanceToHold)
-	b.Values, b.Table = slices.Clip(old.Values[:i]), nil
-	holds.Values, holds.End, holds.Succs, holds.Table = old.Values[i+1:], old.End, old.Succs, old.Table
-	for v := range holds.Each {
-		v.Block = holds
-	}
-	for _, succ := range holds.Succs {
-		succ.Preds[succ.PredIndex(b)] = holds
-	}
-	guard.Op, guard.Args = ssa.Deopt, nil
-	fails.Finish(guard)
-	return fails
 }
