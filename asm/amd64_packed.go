@@ -51,6 +51,10 @@ var (
 		PackedShl:  {Int16: {x86.APSLLW, x86.AVPSLLW}, Int32: {x86.APSLLL, x86.AVPSLLD}, Int64: {x86.APSLLQ, x86.AVPSLLQ}},
 		PackedShr:  {Int16: {x86.APSRLW, x86.AVPSRLW}, Int32: {x86.APSRLL, x86.AVPSRLD}, Int64: {x86.APSRLQ, x86.AVPSRLQ}},
 		PackedSar:  {Int16: {x86.APSRAW, x86.AVPSRAW}, Int32: {x86.APSRAL, x86.AVPSRAD}},
+
+		PackedMulLow:   {Int64: {x86.APMULDQ, x86.AVPMULDQ}},
+		PackedUMulLow:  {Int64: {x86.APMULULQ, x86.AVPMULUDQ}},
+		PackedMulPairs: {Int32: {x86.APMADDWL, x86.AVPMADDWD}},
 	}
 	sseWiden = [U64 + 1]sseBySize{
 		I8:  {1: {x86.APMOVSXBW, x86.AVPMOVSXBW}, 2: {x86.APMOVSXBD, x86.AVPMOVSXBD}, 3: {x86.APMOVSXBQ, x86.AVPMOVSXBQ}},

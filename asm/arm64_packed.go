@@ -67,6 +67,10 @@ func (t arm64Target) packed(op PackedOp, l Lane, dst, x, y FReg) {
 	switch {
 	case neonBitwise[op] != 0:
 		t.neon(neonBitwise[op], dst, uint32(x), uint32(y))
+	case op == PackedMulLow, op == PackedUMulLow:
+		t.packedMulLow(op, dst, x, y)
+	case op == PackedMulPairs:
+		t.packedMulPairs(dst, x, y)
 	case !l.isFloat():
 		t.neon(neonInt[op]|l.neonSize(), dst, uint32(x), uint32(y))
 	case op == PackedSqrt:

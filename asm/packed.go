@@ -49,6 +49,9 @@ const (
 	PackedShl  // these three are for PackedShift
 	PackedShr
 	PackedSar
+	PackedMulLow   // of Int64 lanes: the whole product of their lower halves
+	PackedUMulLow  // likewise, without signs
+	PackedMulPairs // of Int32 lanes: the product of their lower halves, plus that of their upper halves
 	packedOpCount
 )
 

@@ -96,7 +96,25 @@ func packedModel(op PackedOp, l Lane, x, y uint64, count int) uint64 {
 		PackedAdd: x + y, PackedSub: x - y, PackedMul: x * y, PackedMin: uint64(min(i, j)), PackedMax: uint64(max(i, j)),
 		PackedEqual: allOnesIf(i == j), PackedGreater: allOnesIf(i > j),
 		PackedShl: x << count, PackedShr: x >> count, PackedSar: uint64(i >> count),
+		PackedMulLow: uint64(signed(32, x) * signed(32, y)), PackedUMulLow: uint64(uint32(x)) * uint64(uint32(y)),
+		PackedMulPairs: uint64(signed(16, x)*signed(16, y) + signed(16, x>>16)*signed(16, y>>16)),
 	}[op]
+}
+
+func conversionModel(from, to Lane, x uint64) uint64 {
+	number := float64(int32(x))
+	if from.isFloat() {
+		number = toFloat(floatWidth(from), x)
+	}
+	switch {
+	case to.isFloat():
+		return fromFloat(floatWidth(to), number)
+	case to == Int64:
+		return uint64(int64(number))
+	case math.IsNaN(number):
+		return 0
+	}
+	return uint64(uint32(int32(min(max(number, math.MinInt32), math.MaxInt32))))
 }
 
 var packedSpecs = map[string]func(c *packedTrial, a *Assembler){
@@ -126,6 +144,52 @@ var packedSpecs = map[string]func(c *packedTrial, a *Assembler){
 			}
 			return c.memory.get(stored, i)
 		})
+	},
+	"StoreLow": func(c *packedTrial, a *Assembler) {
+		t := c.typ()
+		for typeBits[t] > 8*c.l.Size() {
+			t = c.typ()
+		}
+		a.PackedStoreLow(c.l, t, At(R1, 0), c.x)
+		a.PackedLoad(Int8, U8, c.dst, At(R1, 0))
+		copy(c.want[c.dst], c.memory)
+		for i := range c.memory.count(c.l) {
+			copy(c.want[c.dst][i*typeBits[t]/8:], c.before[c.x][i*c.l.Size():][:typeBits[t]/8])
+		}
+	},
+	"ShiftBy": func(c *packedTrial, a *Assembler) {
+		c.onlyLanes(Int16, Int32, Int64)
+		op, count := pick(c.trial, PackedShl, PackedShr, PackedSar), c.IntN(8*c.l.Size())
+		if !op.Supports(c.l) {
+			op = PackedShr
+		}
+		c.bits, c.wantBits = uint64(count), uint64(count)
+		a.PackedShiftBy(op, c.l, c.dst, c.x, c.general)
+		c.eachLane(func(_ int, x, y uint64) uint64 { return packedModel(op, c.l, x, y, count) })
+	},
+	"FMulAdd": func(c *packedTrial, a *Assembler) {
+		if !optional[FeatureFMulAdd].present(a.arch, a.buf.features) {
+			return
+		}
+		c.onlyLanes(Float32, Float64)
+		a.PackedFMulAdd(c.l, c.dst, c.x, c.y, c.z)
+		c.eachLane(func(i int, x, y uint64) uint64 {
+			return fromFloat(c.w, fused(c.w, toFloat(c.w, x), toFloat(c.w, y), toFloat(c.w, c.before[c.z].get(c.l, i))))
+		})
+		c.settle = c.anyNaN
+	},
+	"Convert": func(c *packedTrial, a *Assembler) {
+		c.onlyLanes(Int32, Float32, Float64)
+		from, to := c.l, c.l
+		for !from.ConvertsTo(to) {
+			to = Lane(c.IntN(int(Float64) + 1))
+		}
+		a.PackedConvert(from, to, c.dst, c.x)
+		if to.Size() > from.Size() {
+			c.l = to
+		}
+		c.eachLane(func(_ int, x, _ uint64) uint64 { return conversionModel(from, to, x) })
+		c.l, c.settle = to, c.anyNaN
 	},
 	"LoadTable": func(c *packedTrial, a *Assembler) {
 		a.PackedLoadTable(c.dst, At(R1, 0))
@@ -315,6 +379,7 @@ func TestPackedInstructionsDecode(t *testing.T) {
 func TestPackedRefusesWhatDoesNotExist(t *testing.T) {
 	for want, emit := range map[string]func(*Assembler){
 		"no operation":          func(a *Assembler) { a.Packed(PackedMul, Int64, F0, F1, F2) },
+		"no conversion":         func(a *Assembler) { a.PackedConvert(Int64, Float64, F0, F1) },
 		"no shift":              func(a *Assembler) { a.PackedShift(PackedShl, Int16, F0, F1, 16) },
 		"wider":                 func(a *Assembler) { a.PackedLoad(Int16, U32, F0, At(R0, 0)) },
 		"not an integer":        func(a *Assembler) { a.PackedCompare(Float32, Eq, F0, F1, F2) },
