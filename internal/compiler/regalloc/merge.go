@@ -162,7 +162,7 @@ func (m *merge) admit(c class, all []candidate) (chosen []candidate) {
 		case classOf(u.Value) != c || len(chosen) >= room:
 		case u.distance < far && (x.reg != 0 || load || m.isPhi(u.Value)):
 			chosen = append(chosen, x)
-		case x.reg != 0 && roomForFar > 0:
+		case (x.reg != 0 || m.isPhi(u.Value)) && roomForFar > 0: // a phi in memory costs a copy on every way in
 			chosen, roomForFar = append(chosen, x), roomForFar-1
 		}
 	}
