@@ -150,7 +150,7 @@ func (b *builder) unseenWay(counts [2]uint32) (way int, ok bool) {
 func (b *builder) guardBranch(cond ssa.Cond, x, y *ssa.Value, usual, unseen int) {
 	switch {
 	case b.decide(b.NewTest(ssa.If, ssa.Void, cond, x, y)) != ssa.False:
-		b.guard(cond, x, y, vmiface.TrapUnreached)
+		b.guardUsualWay(cond, x, y)
 		b.scope.jump(b.leave(), usual)
 	case b.apart: // the path comes out of a callee, whose profile has it from other callers
 		b.guardAgainst()
