@@ -4,9 +4,11 @@ import (
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/compiler/regalloc"
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
-	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
 )
+
+// sizedTypes has a type for each size of Kind, by its logarithm.
+var sizedTypes = [...]asm.Type{asm.U8, asm.U16, asm.U32, asm.U64}
 
 // memoryType returns how the value's Kind is loaded into a general register.
 func memoryType(v *ssa.Value) asm.Type {
@@ -31,10 +33,10 @@ func memoryType(v *ssa.Value) asm.Type {
 func (g *generator) access(s *regalloc.Step) {
 	dst := s.Dst.Reg()
 	switch s.Op {
-	case ssa.Length:
-		g.Load(asm.U32, dst, asm.At(s.In[0].Reg(), layout.ArrayLength))
-	case ssa.ClassOf:
-		g.Load(asm.U32, dst, asm.At(s.In[0].Reg(), layout.ObjectClass))
+	case ssa.Length, ssa.ClassOf:
+		g.Load(asm.U32, dst, address(s))
+	case ssa.Update:
+		g.AddMem(widthOf(s.Args[0].Type), memoryOperand(s), g.operand(s, 0))
 	case ssa.Descriptor: // a class id is a distance from the base
 		g.Add(asm.W64, dst, s.In[0].Reg(), classBase())
 	case ssa.ThreadAddr:
@@ -59,28 +61,24 @@ func (g *generator) access(s *regalloc.Step) {
 	}
 }
 
-// address returns the memory that an access names: a base, a displacement and, for some operations, a scaled index.
+// address returns the memory that an access names.
 func address(s *regalloc.Step) asm.Mem {
-	m := asm.At(s.In[0].Reg(), int(s.Aux))
-	switch {
-	case s.Op == ssa.LoadElem, s.Op == ssa.StoreElem:
-		m.Shift, m.Disp = uint8(s.Kind.Shift()), int32(s.Kind.ElementOffset(int(s.Aux)))
-	case s.Op == ssa.LoadMeta && len(s.In) == 2:
-		m.Shift = 3
-	case s.Has(ssa.Scaled):
-		m.Shift = uint8(s.Kind.Shift())
-	case !s.Op.TakesAnyAddress() && !hasRawIndex(s.Value):
-		return m
+	place, args := s.Place()
+	if len(args) == 2 && s.In[1].Place == regalloc.Nowhere { // a constant index joins the displacement
+		return asm.At(s.In[0].Reg(), int(place.Disp)+int(args[1].Aux)<<place.Shift)
 	}
-	if s.In[1].Place == regalloc.Nowhere { // a constant index joins the displacement
-		return asm.At(m.Base, int(m.Disp)+int(s.Args[1].Aux)<<m.Shift)
-	}
-	m.Index = s.In[1].Reg()
-	return m
+	return memoryAt(place, s.In[:len(args)])
 }
 
-func hasRawIndex(v *ssa.Value) bool {
-	return v.Op == ssa.LoadRaw && len(v.Args) == 2 || v.Op == ssa.StoreRaw && len(v.Args) == 3
+// memoryOperand returns the memory that a step uses in place of its second argument.
+func memoryOperand(s *regalloc.Step) asm.Mem { return memoryAt(s.Operand, s.In[1:]) }
+
+func memoryAt(place ssa.Operand, address []regalloc.Loc) asm.Mem {
+	m := asm.At(address[0].Reg(), int(place.Disp))
+	if len(address) == 2 {
+		m.Index, m.Shift = address[1].Reg(), place.Shift
+	}
+	return m
 }
 
 // store emits any of the stores, whose last argument is the value.

@@ -26,6 +26,8 @@ var (
 // branch goes to a label if a condition holds of the step's first two arguments.
 func (g *generator) branch(s *regalloc.Step, cond ssa.Cond, to asm.Label) {
 	switch t := s.Args[0].Type; {
+	case s.HasOperand():
+		g.BranchMem(sizedTypes[s.Operand.Kind.Shift()], intConds[cond.Swap()], memoryOperand(s), g.operand(s, 0), to)
 	case t.IsFloat():
 		g.FBranch(widthOf(t), floatConds[cond], s.In[0].FReg(), s.In[1].FReg(), to)
 	case cond.TestsSubtype():

@@ -1,6 +1,9 @@
 package codegen
 
 import (
+	"math"
+	"slices"
+
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/compiler/regalloc"
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
@@ -35,6 +38,10 @@ var (
 func (g *generator) compute(s *regalloc.Step) {
 	w, dst, x := widthOf(s.Type), s.Dst, s.In[0]
 	switch op := s.Op; {
+	case s.HasOperand() && s.Type.IsFloat():
+		floatBinary[op](g.Assembler, w, dst.FReg(), x.FReg(), memoryOperand(s))
+	case s.HasOperand():
+		intBinary[op](g.Assembler, w, dst.Reg(), x.Reg(), memoryOperand(s))
 	case op == ssa.Convert:
 		g.convert(s)
 	case op == ssa.UConvert && s.Type.IsFloat():
@@ -47,6 +54,8 @@ func (g *generator) compute(s *regalloc.Step) {
 		g.move(regalloc.Move{Value: s.Args[0], To: dst, From: x})
 	case op == ssa.Narrow:
 		g.Extend(memoryType(s.Value), dst.Reg(), x.Reg())
+	case (op == ssa.Min || op == ssa.Max) && accumulator(s.Value) >= 0:
+		g.runningExtremum(s, accumulator(s.Value))
 	case op == ssa.Min, op == ssa.Max:
 		g.extremum(s)
 	case op == ssa.MulAdd:
@@ -98,6 +107,38 @@ func (g *generator) extremum(s *regalloc.Step) {
 	})
 }
 
+// accumulator returns which argument of a Min or a Max is the result so far of a loop, or -1.
+func accumulator(v *ssa.Value) int {
+	isLike := func(x *ssa.Value) bool { return x.Op == v.Op }
+	const maxChain = 4 // as in an unrolled loop
+	for i, x := range v.Args {
+		for n := 0; n < maxChain && isLike(x); n++ {
+			x = x.Args[i]
+		}
+		if x.Op == ssa.Phi && x.Block.IsHeader() && slices.ContainsFunc(x.Args, isLike) {
+			return i
+		}
+	}
+	return -1
+}
+
+// runningExtremum branches round the work, since the result so far seldom changes. The next iteration then need not wait.
+func (g *generator) runningExtremum(s *regalloc.Step, accumulator int) {
+	sofar, other := s.In[accumulator].FReg(), s.In[1-accumulator].FReg()
+	changes, done, mayChange := g.NewLabel(), g.NewLabel(), asm.FNotGt
+	if s.Op == ssa.Min {
+		mayChange = asm.FNotLt
+	}
+	g.FBranch(widthOf(s.Type), mayChange, sofar, other, changes)
+	g.FMov(s.Dst.FReg(), sofar)
+	g.Bind(done)
+	g.Later(func() {
+		g.Bind(changes)
+		g.extremum(s)
+		g.Jump(done)
+	})
+}
+
 func (g *generator) convert(s *regalloc.Step) {
 	from, to, dst, x := s.Args[0].Type, s.Type, s.Dst, s.In[0]
 	switch {
@@ -109,6 +150,8 @@ func (g *generator) convert(s *regalloc.Step) {
 		g.IntToFloat(widthOf(from), widthOf(to), dst.FReg(), x.Reg())
 	case to == ssa.Long:
 		g.Extend(asm.I32, dst.Reg(), x.Reg())
+	case ssa.Bounds(s.Args[0]).Within(0, math.MaxUint32): // the upper half is zero already
+		g.move(regalloc.Move{Value: s.Value, To: dst, From: x})
 	default: // a long loses its upper half
 		g.Mov(asm.W32, dst.Reg(), x.Reg())
 	}

@@ -81,6 +81,8 @@ func (t *Target) Needs(v *ssa.Value) (n regalloc.Needs) {
 	index := func() { immediate(1, uint64(v.Args[1].Aux) < maxConstantIndex) }
 
 	switch op := v.Op; {
+	case v.HasOperand():
+		immediate(0, !op.IsBinary() && t.operandFits(op, v.Args[0].Aux))
 	case op.Tests() && v.Cond.TestsSubtype():
 		immediate(1, true)
 		if v.Args[1].Op == ssa.Const && v.Args[1].Class.IsInterface() {

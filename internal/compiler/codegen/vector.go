@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"encoding/binary"
+
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/compiler/regalloc"
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
@@ -10,115 +12,174 @@ import (
 // typeShifts has the base-2 logarithm of the size of each type of element.
 var typeShifts = [...]uint8{asm.I16: 1, asm.U16: 1, asm.I32: 2, asm.U32: 2, asm.U64: 3}
 
+// A kernelEmitter emits one Vector operation.
+type kernelEmitter struct {
+	*generator
+	*ssa.Kernel
+	step    *regalloc.Step
+	index   asm.Reg
+	regs    []asm.FReg
+	stride  int      // of the index, for one group of iterations
+	short   asm.Cond // under which the index has not reached its end
+	stopped asm.Label
+}
+
 // vector emits the loop of a kernel, which does several iterations of a scalar loop at a time, one in each lane of a vector
 // register. It runs from the first argument towards the second, and may stop early where a lane needs the scalar loop.
 // Its result is the index that it reached or, for a fold (a sum or the like), the sum. Its temporaries are the index and
 // then the kernel's registers.
 func (g *generator) vector(s *regalloc.Step) {
-	k, index, to := s.Kernel, s.Temps.Lowest().Reg(), s.In[1].Reg()
-	var regs []asm.FReg
+	k := kernelEmitter{generator: g, Kernel: s.Kernel, step: s, index: s.Temps.Lowest().Reg(), stopped: g.NewLabel()}
+	k.stride, k.short = k.Lanes, asm.Lt
+	if k.Down {
+		k.stride, k.short = -k.Lanes, asm.Gt
+	}
 	for at := range s.Temps.All {
 		if at.Place == regalloc.InFReg {
-			regs = append(regs, at.FReg())
+			k.regs = append(k.regs, at.FReg())
 		}
 	}
-	loop, stopped, done := g.NewLabel(), g.NewLabel(), g.NewLabel()
-	emit := func(steps []ssa.KernelStep) {
-		for _, step := range steps {
-			element := asm.Mem{Base: s.In[step.Arg].Reg(), Index: index, Shift: typeShifts[step.Type], Disp: int32(step.Imm)}
-			switch step.Does {
-			case ssa.StepFill:
-				source := s.In[step.Arg].Reg()
-				if step.Arg == 0 { // no argument, but a constant
-					source = asm.Tmp
-					g.Mov(asm.W64, source, asm.Imm(step.Imm))
-				}
-				g.PackedFill(step.Lane, regs[step.Dst], source)
-			case ssa.StepLoad:
-				g.PackedLoad(step.Lane, step.Type, regs[step.Dst], element)
-			case ssa.StepStore:
-				g.PackedStore(element, regs[step.X])
-			case ssa.StepOp:
-				g.Packed(step.Op, step.Lane, regs[step.Dst], regs[step.X], regs[step.Y])
-			case ssa.StepShift:
-				g.PackedShift(step.Op, step.Lane, regs[step.Dst], regs[step.X], int(step.Imm))
-			case ssa.StepStop:
-				g.PackedBranchAny(regs[step.X], stopped)
-			}
-		}
-	}
+	k.emit()
+}
 
-	g.Mov(asm.W64, index, s.In[0].Reg())
+func (k kernelEmitter) emit() {
+	s, done := k.step, k.NewLabel()
+	to := s.In[1].Reg()
+	k.Mov(asm.W64, k.index, s.In[0].Reg())
 	if k.Fold != nil {
-		g.Mov(asm.W64, s.Dst.Reg(), s.In[k.Fold.Arg].Reg())
+		k.Mov(asm.W64, s.Dst.Reg(), s.In[k.Fold.Arg].Reg())
 	}
-	g.Branch(asm.W64, asm.Ge, index, to, done)
+	k.Branch(asm.W64, k.short.Not(), k.index, to, done)
 	if k.Fold != nil {
-		g.startFold(s, regs[k.Fold.Reg])
+		k.startFold(k.regs[k.Fold.Reg])
 	}
-	emit(k.Setup)
-	g.Align(g.target.loopAlignment)
-	g.Bind(loop)
-	g.MarkBoundedLoop() // it stands for a part of a loop that has lost its sync point
-	emit(k.Steps)
-	g.Add(asm.W64, index, index, asm.Imm(k.Lanes))
-	g.Branch(asm.W64, asm.Lt, index, to, loop)
-	g.Bind(stopped)
+	for _, step := range k.Setup {
+		k.instruction(step, 0)
+	}
+	if k.Copies != 0 {
+		rest := k.NewLabel()
+		k.Sub(asm.W64, asm.Tmp, to, asm.Imm((k.Copies-1)*k.stride))
+		k.Branch(asm.W64, k.short.Not(), k.index, asm.Tmp, rest)
+		k.Align(k.target.loopAlignment)
+		k.loop(k.Copies, asm.Tmp)
+		k.Branch(asm.W64, k.short.Not(), k.index, to, k.stopped)
+		k.Bind(rest)
+	} else {
+		k.Align(k.target.loopAlignment)
+	}
+	k.loop(1, to)
+	k.Bind(k.stopped)
 	if k.Fold != nil {
-		g.endFold(s, regs[k.Fold.Reg])
+		k.endFold(k.regs[k.Fold.Reg])
 	}
-	g.PackedEnd()
-	g.Bind(done)
+	k.PackedEnd()
+	k.Bind(done)
 	if k.Fold == nil && s.Type != ssa.Void {
-		g.Mov(asm.W32, s.Dst.Reg(), index)
+		k.Mov(asm.W64, s.Dst.Reg(), k.index)
 	}
 }
 
-// laneAt returns where a fold keeps a lane on its way between the packed and the general registers.
-func laneAt(fold *ssa.Fold, lane int) asm.Mem {
-	at := stubs.ArgWord(0)
-	at.Disp += int32(lane * fold.Lane.Size())
-	return at
+// loop runs at least once.
+func (k kernelEmitter) loop(copies int, to asm.Reg) {
+	again := k.NewLabel()
+	k.Bind(again)
+	k.MarkBoundedLoop() // it stands for a part of a loop that has lost its sync point
+	for group := range copies {
+		for _, step := range k.Steps {
+			k.instruction(step, group*k.stride)
+		}
+	}
+	k.Add(asm.W64, k.index, k.index, asm.Imm(copies*k.stride))
+	k.Branch(asm.W64, k.short, k.index, to, again)
 }
 
-func laneType(fold *ssa.Fold) asm.Type {
-	if fold.Lane == asm.Int32 {
-		return asm.U32
+// instruction emits a step for the group that lies so many elements past the index. Only the setup overwrites asm.Tmp.
+func (k kernelEmitter) instruction(s ssa.KernelStep, ahead int) {
+	dst, x, y, z := k.regs[s.Dst], k.regs[s.X], k.regs[s.Y], k.regs[s.Z]
+	arg, shift := k.step.In[s.Arg].Reg(), typeShifts[s.Type]
+	element := asm.Mem{Base: arg, Index: k.index, Shift: shift, Disp: int32(s.Imm) + int32(ahead)<<shift}
+	switch does := s.Does; {
+	case does == ssa.StepFill && s.Arg == 0:
+		k.Mov(asm.W64, asm.Tmp, asm.Imm(s.Imm))
+		k.PackedFill(s.Lane, dst, asm.Tmp)
+	case does == ssa.StepFill:
+		k.PackedFill(s.Lane, dst, arg)
+	case does == ssa.StepRamp:
+		k.ramp(s.Lane, dst, s.Imm)
+	case does == ssa.StepLoad:
+		k.PackedLoad(s.Lane, s.Type, dst, element)
+	case does == ssa.StepStore:
+		k.PackedStoreLow(s.Lane, s.Type, element, x)
+	case does == ssa.StepOp:
+		k.Packed(s.Op, s.Lane, dst, x, y)
+	case does == ssa.StepShift && s.Arg == 0:
+		k.PackedShift(s.Op, s.Lane, dst, x, int(s.Imm))
+	case does == ssa.StepShift:
+		k.PackedShiftBy(s.Op, s.Lane, dst, x, arg)
+	case does == ssa.StepCompare && (s.Lane == asm.Float32 || s.Lane == asm.Float64):
+		k.PackedFCompare(s.Lane, floatConds[s.Cond], dst, x, y)
+	case does == ssa.StepCompare:
+		k.PackedCompare(s.Lane, intConds[s.Cond], dst, x, y)
+	case does == ssa.StepBlend:
+		k.PackedBlend(dst, x, y, z)
+	case does == ssa.StepConvert:
+		k.PackedConvert(s.From, s.Lane, dst, x)
+	case does == ssa.StepMulAdd:
+		k.PackedFMulAdd(s.Lane, dst, x, y, z)
+	case does == ssa.StepStop:
+		k.PackedBranchAny(x, k.stopped)
 	}
-	return asm.U64
 }
+
+// ramp loads the multiples of a number.
+func (k kernelEmitter) ramp(lane asm.Lane, dst asm.FReg, step int64) {
+	var table []byte
+	for i := range int64(k.PackedSize() / lane.Size()) {
+		table = append(table, binary.LittleEndian.AppendUint64(nil, uint64(i*step))[:lane.Size()]...)
+	}
+	k.MovLabel(asm.Tmp, k.Data(len(table), table))
+	k.PackedLoad(asm.Int8, asm.U8, dst, asm.At(asm.Tmp, 0))
+}
+
+// foldOffset returns where a lane of the sum starts in its register.
+func (k kernelEmitter) foldOffset(lane int) int { return lane * k.PackedSize() / k.Fold.Lanes }
 
 // startFold starts all lanes with the sum so far if counting it again does no harm, and else only the last.
-func (g *generator) startFold(s *regalloc.Step, sum asm.FReg) {
-	fold := s.Kernel.Fold
+func (k kernelEmitter) startFold(sum asm.FReg) {
+	fold, sofar := k.Fold, k.step.Dst.Reg()
 	if fold.Op != asm.PackedAdd && fold.Op != asm.PackedXor {
-		g.PackedFill(fold.Lane, sum, s.Dst.Reg())
+		k.PackedFill(fold.Lane, sum, sofar)
 		return
 	}
-	g.Packed(asm.PackedXor, fold.Lane, sum, sum, sum)
-	g.PackedStore(laneAt(fold, 0), sum)
-	g.Store(laneType(fold), laneAt(fold, s.Kernel.Lanes-1), s.Dst.Reg())
-	g.PackedLoad(fold.Lane, laneType(fold), sum, laneAt(fold, 0))
+	k.Packed(asm.PackedXor, fold.Lane, sum, sum, sum)
+	k.PackedInsert(fold.Lane, sum, k.foldOffset(fold.Lanes-1)/fold.Lane.Size(), sofar)
 }
 
+var foldingOps = [...]ssa.Op{asm.PackedAdd: ssa.Add, asm.PackedAnd: ssa.And, asm.PackedOr: ssa.Or, asm.PackedXor: ssa.Xor}
+
 // endFold combines the lanes into one number. A hash multiplies by its factor on the way, as Horner's rule does.
-func (g *generator) endFold(s *regalloc.Step, sum asm.FReg) {
-	fold, w, dst := s.Kernel.Fold, widthOf(s.Type), s.Dst.Reg()
-	g.PackedStore(laneAt(fold, 0), sum)
-	g.Load(laneType(fold), dst, laneAt(fold, 0))
-	for lane := 1; lane < s.Kernel.Lanes; lane++ {
+func (k kernelEmitter) endFold(sum asm.FReg) {
+	fold, w, dst := k.Fold, widthOf(k.step.Type), k.step.Dst.Reg()
+	laneAt := func(lane int) asm.Mem {
+		at := stubs.ArgWord(0)
+		at.Disp += int32(k.foldOffset(lane))
+		return at
+	}
+	k.PackedStore(laneAt(0), sum)
+	k.Mov(w, dst, laneAt(0))
+	for lane := 1; lane < fold.Lanes; lane++ {
 		if fold.Factor != 1 {
-			g.Mul(w, dst, dst, asm.Imm(fold.Factor))
+			k.Mul(w, dst, dst, asm.Imm(fold.Factor))
 		}
-		g.Load(laneType(fold), asm.Tmp, laneAt(fold, lane))
 		switch fold.Op {
 		case asm.PackedMin:
-			g.Select(w, asm.Lt, dst, asm.Tmp, dst, dst, asm.Tmp)
+			k.Mov(w, asm.Tmp, laneAt(lane))
+			k.Select(w, asm.Lt, dst, asm.Tmp, dst, dst, asm.Tmp)
 		case asm.PackedMax:
-			g.Select(w, asm.Gt, dst, asm.Tmp, dst, dst, asm.Tmp)
+			k.Mov(w, asm.Tmp, laneAt(lane))
+			k.Select(w, asm.Gt, dst, asm.Tmp, dst, dst, asm.Tmp)
 		default:
-			op := [...]ssa.Op{asm.PackedAdd: ssa.Add, asm.PackedAnd: ssa.And, asm.PackedOr: ssa.Or, asm.PackedXor: ssa.Xor}[fold.Op]
-			intBinary[op](g.Assembler, w, dst, dst, asm.Tmp)
+			intBinary[foldingOps[fold.Op]](k.Assembler, w, dst, dst, laneAt(lane))
 		}
 	}
 }

@@ -48,7 +48,7 @@
 //	word:5  2T           a tagged word, by the constant that it holds, or else by its bits
 //
 // The attributes are the flags of ssa.FlagNames, "kind=char" where the detail does not say, and a switch's "table=0,1,1",
-// which gives the successor for each index.
+// which gives the successor for each index. "operand=int+16 shift=2" is an ssa.Operand.
 //
 // A state, such as "[get@9 monitors=1 0:x 2:null]", has a method's name, a position in it, the number of monitors held unless
 // it is 0, and each live slot with its value; "0:tag:x" has deoptimization put x into a tagged word. The states of inlining
@@ -61,13 +61,18 @@
 // The lines after a vector that start with "|" are its kernel. Registers are r0, r1 and so on, and #2 is the vector's third
 // argument:
 //
-//	| lanes 4
+//	| lanes 4                        then "down" if the index falls, and "copies 4" if the steps are unrolled
 //	| r1 = fill int32 31             or "#3" for an argument
+//	| r3 = ramp int32 2              0, 2, 4 and so on
 //	| r2 = load int32 i16 #2 +16     the lane, the type in memory, the array and an offset in bytes
-//	| r2 = mul int32 r2 r1           a shift has a number for its last operand
+//	| r2 = mul int32 r2 r1           a shift has a number or an argument for its last operand
+//	| r3 = compare int32 r2 < r1
+//	| r2 = blend r3 r2 r1            by the mask r3
+//	| r2 = convert int32 float32 r2
+//	| r2 = muladd float32 r2 r2 r2
 //	| store int32 i32 #2 +16 r2
 //	| stop r2
-//	| fold add int32 r0 *31 #3       the sum's register, its factor and its first value
+//	| fold add 4 int32 r0 *31 #3     the lanes and the register of the sum, its factor and its first value
 //
 // # Declarations
 //

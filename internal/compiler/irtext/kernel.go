@@ -35,8 +35,12 @@ func (r kernelReader) read() {
 	switch {
 	case r.accept("lanes"):
 		k.Lanes = r.count(r.next("a number"))
+		k.Down = r.accept("down")
+		if r.accept("copies") {
+			k.Copies = r.count(r.next("a number"))
+		}
 	case r.accept("fold"):
-		k.Fold = &ssa.Fold{Op: packedOps.read(r.line), Lane: lanes.read(r.line), Reg: r.register()}
+		k.Fold = &ssa.Fold{Op: packedOps.read(r.line), Lanes: r.count(r.next("a number")), Lane: lanes.read(r.line), Reg: r.register()}
 		k.Fold.Factor = r.integer(r.prefixed("*", "a factor"))
 		k.Fold.Arg = r.argument()
 	case r.accept("stop"):
@@ -56,21 +60,30 @@ func (r kernelReader) assignment() {
 		r.fail(`"=" is missing`)
 	}
 	var step ssa.KernelStep
-	list := &r.kernel.Steps
 	switch {
 	case r.accept("fill"):
-		step, list = r.fill(), &r.kernel.Setup
+		step = r.withNumber(ssa.KernelStep{Does: ssa.StepFill, Lane: lanes.read(r.line)})
+	case r.accept("ramp"):
+		step = r.withNumber(ssa.KernelStep{Does: ssa.StepRamp, Lane: lanes.read(r.line)})
 	case r.accept("load"):
 		step = r.access(ssa.StepLoad)
+	case r.accept("compare"):
+		step = ssa.KernelStep{Does: ssa.StepCompare, Lane: lanes.read(r.line), X: r.register(), Cond: conds.read(r.line), Y: r.register()}
+	case r.accept("blend"):
+		step = ssa.KernelStep{Does: ssa.StepBlend, X: r.register(), Y: r.register(), Z: r.register()}
+	case r.accept("convert"):
+		step = ssa.KernelStep{Does: ssa.StepConvert, From: lanes.read(r.line), Lane: lanes.read(r.line), X: r.register()}
+	case r.accept("muladd"):
+		step = ssa.KernelStep{Does: ssa.StepMulAdd, Lane: lanes.read(r.line), X: r.register(), Y: r.register(), Z: r.register()}
 	default:
 		step = r.operation()
 	}
 	step.Dst = dst
-	*list = append(*list, step)
+	r.kernel.Append(step)
 }
 
-func (r kernelReader) fill() ssa.KernelStep {
-	step := ssa.KernelStep{Does: ssa.StepFill, Lane: lanes.read(r.line)}
+// withNumber ends a step with an argument or a constant.
+func (r kernelReader) withNumber(step ssa.KernelStep) ssa.KernelStep {
 	if strings.HasPrefix(r.peek(), "#") {
 		step.Arg = r.argument()
 	} else {
@@ -87,11 +100,11 @@ func (r kernelReader) access(does ssa.StepKind) ssa.KernelStep {
 
 func (r kernelReader) operation() ssa.KernelStep {
 	step := ssa.KernelStep{Op: packedOps.read(r.line), Lane: lanes.read(r.line), X: r.register()}
-	if strings.HasPrefix(r.peek(), "r") {
-		step.Does, step.Y = ssa.StepOp, r.register()
-	} else {
-		step.Does, step.Imm = ssa.StepShift, r.integer(r.next("an operand"))
+	if !strings.HasPrefix(r.peek(), "r") {
+		step.Does = ssa.StepShift
+		return r.withNumber(step)
 	}
+	step.Does, step.Y = ssa.StepOp, r.register()
 	return step
 }
 

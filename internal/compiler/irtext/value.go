@@ -113,11 +113,7 @@ func (p *parser) detail(l *line, v *ssa.Value) {
 		v.Field = p.fields.read(l)
 		v.Aux = int64(v.Field.Offset())
 	case detail == ssa.FieldDetail, detail == ssa.KindDetail:
-		word := l.next("a kind")
-		if sign := strings.IndexAny(word, "+-"); sign >= 0 {
-			word, v.Aux = word[:sign], l.integer(word[sign:])
-		}
-		v.Kind = kinds.find(l, word)
+		v.Kind, v.Aux = displacedKind(l, l.next("a kind"))
 	case detail == ssa.BoxDetail:
 		v.Field = p.fields.read(l)
 		v.Aux = int64(p.object(l, l.next("an object")))
@@ -138,10 +134,23 @@ func (p *parser) detail(l *line, v *ssa.Value) {
 	}
 }
 
+// displacedKind reads a word such as int or char+2.
+func displacedKind(l *line, word string) (kind vmiface.Kind, displacement int64) {
+	if sign := strings.IndexAny(word, "+-"); sign >= 0 {
+		word, displacement = word[:sign], l.integer(word[sign:])
+	}
+	return kinds.find(l, word), displacement
+}
+
 func attributes(l *line, v *ssa.Value) {
 	for l.more() {
 		if kind, ok := l.option("kind="); ok {
 			v.Kind = kinds.find(l, kind)
+		} else if operand, ok := l.option("operand="); ok {
+			kind, displacement := displacedKind(l, operand)
+			v.Operand.Kind, v.Operand.Disp = kind, int32(displacement)
+		} else if shift, ok := l.option("shift="); ok {
+			v.Operand.Shift = uint8(l.count(shift))
 		} else if table, ok := l.option("table="); ok {
 			v.Block.Table = counts[int32](l, table)
 		} else {

@@ -1,7 +1,6 @@
 package opt
 
 import (
-	"math"
 	"slices"
 
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
@@ -12,11 +11,14 @@ import (
 //	for counter := first; counter + ahead < limit; counter += stride
 //
 // where the counter is an int, ahead is a constant, limit and stride do not change in the loop, and < may be any signed
-// order. It may have other exits too. Four passes serve such loops, and each finds them anew:
+// order. The test may stand anywhere, and the loop may have other exits too. These passes serve such loops, and each finds
+// them anew:
 //
+//	count      brings other loops into this form
 //	predicate  makes sure that the counter does not wrap around, and marks the loop's test as ssa.Counted
+//	idle       removes a loop with that mark that does nothing but count
 //	stripmine  takes the sync point out of an innermost loop with that mark
-//	vectorize  and then unroll take the innermost loops that have the mark, no sync point and a straight body
+//	vectorize  and then unroll take the innermost loops that have the mark and no sync point
 
 type countedLoop struct {
 	*loopEntry
@@ -28,10 +30,15 @@ type countedLoop struct {
 	cond    ssa.Cond // under which the loop goes on
 	limit   *ssa.Value
 	stride  *ssa.Value
-	trips   float64 // the iterations that are expected each time that the loop is entered
+	leads   map[*ssa.Value]*ssa.Value // see lead
 }
 
 func (l *countedLoop) upwards() bool { return l.cond == ssa.Lt || l.cond == ssa.Le }
+
+// testsLast reports whether the test ends each iteration, as in do ... while.
+func (l *countedLoop) testsLast() bool {
+	return len(l.Header.Preds) == 2 && len(l.body.Values) == 0 && len(l.body.Succs) == 1 && l.body.Succs[0] == l.Header
+}
 
 // exit returns the successor of the test that is outside the loop.
 func (l *countedLoop) exit() *ssa.Block {
@@ -41,6 +48,13 @@ func (l *countedLoop) exit() *ssa.Block {
 
 // countLoop returns nil unless the loop is a counted one.
 func countLoop(loop *ssa.Loop) *countedLoop {
+	return findCounter(loop, func(l *countedLoop) bool {
+		return l.cond.IsSigned() && l.counter.Type == ssa.Int && l.Invariant(l.limit)
+	})
+}
+
+// findCounter returns the loop as its first test sees it that compares an induction variable, and suits.
+func findCounter(loop *ssa.Loop, suits func(*countedLoop) bool) *countedLoop {
 	e := entryOf(loop)
 	if e == nil {
 		return nil
@@ -49,9 +63,8 @@ func countLoop(loop *ssa.Loop) *countedLoop {
 		if b.Loop != loop || !leaves(loop, b) || !e.always(b) {
 			continue
 		}
-		if l := (countedLoop{loopEntry: e}); l.readTest(b.End) && l.findStride() {
-			l.trips = loop.Header.Frequency / max(e.pre.Frequency, math.SmallestNonzeroFloat32)
-			return new(l)
+		if l := (&countedLoop{loopEntry: e}); l.readTest(b.End) && suits(l) {
+			return l
 		}
 	}
 	return nil
@@ -62,7 +75,7 @@ func leaves(loop *ssa.Loop, b *ssa.Block) bool {
 	return b.End.Op == ssa.If && loop.Contains(b.Succs[0]) != loop.Contains(b.Succs[1])
 }
 
-// readTest reports whether a test compares a phi of the header, plus a constant, with a limit.
+// readTest reports whether a test compares an induction variable, plus a constant, with something.
 func (l *countedLoop) readTest(test *ssa.Value) bool {
 	l.test = test
 	l.body, l.cond = test.Block.Succs[0], test.Cond
@@ -70,7 +83,7 @@ func (l *countedLoop) readTest(test *ssa.Value) bool {
 		l.body, l.cond = test.Block.Succs[1], test.Cond.Not()
 	}
 	l.tested, l.limit = test.Args[0], test.Args[1]
-	if !l.cond.IsSigned() || l.limit.Type != ssa.Int {
+	if !l.cond.ComparesIntegers() {
 		return false
 	}
 	if l.Invariant(l.tested) {
@@ -78,24 +91,21 @@ func (l *countedLoop) readTest(test *ssa.Value) bool {
 		l.cond = l.cond.Swap()
 	}
 	l.counter, l.ahead = l.tested.Offset()
-	return l.Invariant(l.limit) && l.counter.Op == ssa.Phi && l.counter.Block == l.Header
+	l.stride = l.step(l.counter)
+	return l.stride != nil
 }
 
-// findStride reports whether every way round the loop adds the same to the counter.
-func (l *countedLoop) findStride() bool {
-	for i, next := range l.counter.Args {
-		if l.Header.Preds[i] == l.pre {
-			continue
-		}
-		if next.Op != ssa.Add || next.Args[0] != l.counter || !l.Invariant(next.Args[1]) {
-			return false
-		}
-		if l.stride != nil && l.stride != next.Args[1] {
-			return false
-		}
-		l.stride = next.Args[1]
+// iterations computes, as a long, how often the test passes.
+func (l *countedLoop) iterations() *ssa.Value {
+	pre, zero := l.pre, l.pre.Func.Const(ssa.Long, 0)
+	from, to, stride := l.long(l.initial(l.counter)), l.long(l.limit), l.long(l.stride)
+	beyond := lastPassing(l.cond) - l.ahead
+	if !l.upwards() {
+		from, to = to, from
+		stride, beyond = pre.Op(ssa.Neg, ssa.Long, stride), -beyond
 	}
-	return true
+	span := pre.Op(ssa.Add, ssa.Long, pre.OpConst(ssa.Add, pre.Op(ssa.Sub, ssa.Long, to, from), beyond), stride)
+	return pre.Op(ssa.Div, ssa.Long, pre.Select(ssa.Lt, span, zero, zero, span), stride)
 }
 
 // innermostCounted returns the innermost loops that predication has marked, in the order in which they run.
@@ -112,29 +122,25 @@ func innermostCounted(f *ssa.Func) (loops []*countedLoop) {
 	return loops
 }
 
-// straightBody returns the loop's values and the tests by which it may leave early, in order. It returns false if the loop
-// has any other branch, or still has its sync point.
+// straightBody returns the values of a loop that has no branch but its test, in order. It returns false for any other loop,
+// and for one that still has its sync point.
 func (l *countedLoop) straightBody() (values []*ssa.Value, ok bool) {
-	if l.poll != nil || l.test.Block != l.Header || len(l.Header.Preds) != 2 {
-		return nil, false
-	}
 	for _, b := range l.Blocks {
-		values = append(values, b.Values...)
-		switch {
-		case b == l.Header:
-		case len(b.Preds) != 1:
-			return nil, false
-		case leaves(l.Loop, b):
-			values = append(values, b.End)
-		case b.End.Op != ssa.Goto:
+		if b.End != l.test && b.End.Op != ssa.Goto {
 			return nil, false
 		}
+		values = append(values, b.Values...)
 	}
-	return values, true
+	return values, l.poll == nil
 }
 
-// next returns what a phi of the header is in the next iteration of a straight body.
-func (l *countedLoop) next(phi *ssa.Value) *ssa.Value { return phi.Args[1-l.Header.PredIndex(l.pre)] }
+// next returns what a value of the header is in the next iteration of a loop with one back edge.
+func (l *countedLoop) next(v *ssa.Value) *ssa.Value {
+	if v.Op == ssa.Phi && v.Block == l.Header {
+		return v.Args[1-l.Header.PredIndex(l.pre)]
+	}
+	return v
+}
 
 // addWithin returns the int x + c in front of the loop, or instead if that wraps around.
 func (l *countedLoop) addWithin(x *ssa.Value, c int64, instead *ssa.Value) *ssa.Value {

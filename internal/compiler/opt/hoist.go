@@ -35,6 +35,7 @@ func hoist(f *ssa.Func) (changed bool) {
 		for _, b := range l.Blocks {
 			changed = h.hoistFrom(b) || changed
 		}
+		changed = h.carry() || changed
 	}
 	return changed
 }
@@ -65,16 +66,20 @@ func (h *hoister) canMove(v *ssa.Value) bool {
 		return h.speculates()
 	case ssa.Length, ssa.ClassOf:
 		return h.isSafe(v.Args[0])
-	case ssa.LoadField:
-		return h.isSafe(v.Args[0]) && !v.Has(ssa.Volatile) && !h.effects.changes(v)
-	case ssa.LoadElem:
-		return h.isSafe(v.Args[0]) && h.inRange[element{v.Args[0], v.Args[1]}] && !h.effects.changes(v)
+	case ssa.LoadField, ssa.LoadElem:
+		return h.canLoadInFront(v) && !h.effects.changes(v)
 	case ssa.Untag: // of the wrong word, a number is merely useless, but an object would mislead the collector
 		return v.Type != ssa.Ref || h.holdsObject[v.Args[0]]
 	case ssa.Div, ssa.Rem, ssa.UDiv, ssa.URem:
 		return v.Type.IsFloat() || v.Args[1].Op == ssa.Const && v.Args[1].Aux != 0
 	}
 	return v.Op.IsPure() && !v.Op.IsPinned()
+}
+
+// canLoadInFront reports whether a field or an element that the loop reads is known to exist in front of it.
+func (h *hoister) canLoadInFront(load *ssa.Value) bool {
+	exists := load.Op == ssa.LoadField || h.inRange[element{load.Args[0], load.Args[1]}]
+	return exists && h.Invariant(load.Args[0]) && h.isSafe(load.Args[0]) && !load.Has(ssa.Volatile)
 }
 
 // isSafe reports whether all that the loop has found out about an object holds in front of it. Tests of a constant are

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
@@ -22,6 +23,7 @@ type loopEntry struct {
 	poll *ssa.Value
 	// onEntry is in no block. It holds the state on the way in, for the guards to share, once one has needed it.
 	onEntry *ssa.Value
+	trips   float64 // the iterations that are expected each time that the loop is entered
 }
 
 // entryOf returns nil for a loop that is entered from several blocks.
@@ -30,7 +32,7 @@ func entryOf(l *ssa.Loop) *loopEntry {
 	if pre == nil {
 		return nil
 	}
-	e := &loopEntry{Loop: l, pre: pre}
+	e := &loopEntry{Loop: l, pre: pre, trips: l.Header.Frequency / max(pre.Frequency, math.SmallestNonzeroFloat32)}
 	if values := l.Header.Values; len(values) > 0 && values[0].Op == ssa.Poll {
 		e.poll = values[0]
 	}
@@ -47,6 +49,54 @@ func (e *loopEntry) initial(v *ssa.Value) *ssa.Value {
 		return v.Args[e.Header.PredIndex(e.pre)]
 	}
 	return v
+}
+
+// atEntry computes, in front of the loop, what some arithmetic on the header's phis gives in the first iteration.
+func (e *loopEntry) atEntry(v *ssa.Value) *ssa.Value {
+	if v.Op == ssa.Phi || e.Invariant(v) {
+		return e.initial(v)
+	}
+	first := e.pre.Func.Clone(v)
+	first.Flags = 0
+	first.Substitute(e.atEntry)
+	return e.pre.Emit(first)
+}
+
+// step returns what every way round the loop adds to an induction variable, or nil if v is none. An induction variable is
+// an integer phi of the header that moves by the same amount in each iteration.
+func (e *loopEntry) step(v *ssa.Value) (step *ssa.Value) {
+	if v.Op != ssa.Phi || v.Block != e.Header || !v.Type.IsInteger() {
+		return nil
+	}
+	for i, next := range v.Args {
+		if e.Header.Preds[i] == e.pre {
+			continue
+		}
+		if next.Op != ssa.Add || next.Args[0] != v || !e.Invariant(next.Args[1]) || step != nil && step != next.Args[1] {
+			return nil
+		}
+		step = next.Args[1]
+	}
+	return step
+}
+
+// constantStep returns the step of an induction variable, or 0 unless that is a small constant.
+func (e *loopEntry) constantStep(v *ssa.Value) int64 {
+	if step := e.step(v); step != nil && step.Op == ssa.Const && -maxFactor <= step.Aux && step.Aux <= maxFactor {
+		return step.Aux
+	}
+	return 0
+}
+
+// skip has the induction variables start as they would be after a long number of iterations.
+func (e *loopEntry) skip(count *ssa.Value) {
+	way := e.Header.PredIndex(e.pre)
+	for _, phi := range e.Header.Phis {
+		if step := e.step(phi); step != nil {
+			moved := e.pre.Op(ssa.Mul, phi.Type, e.as(phi.Type, count), step)
+			phi.Args[way] = e.pre.Op(ssa.Add, phi.Type, moved, phi.Args[way])
+		}
+	}
 }
 
 // always reports whether every iteration that goes round passes a block.
@@ -81,7 +131,15 @@ func (e *loopEntry) removePoll() {
 }
 
 // long widens an int in front of the loop, where sums of such values cannot wrap around.
-func (e *loopEntry) long(v *ssa.Value) *ssa.Value { return e.pre.Op(ssa.Convert, ssa.Long, v) }
+func (e *loopEntry) long(v *ssa.Value) *ssa.Value { return e.as(ssa.Long, v) }
+
+// as converts an integer in front of the loop, unless it has the type already.
+func (e *loopEntry) as(t ssa.Type, v *ssa.Value) *ssa.Value {
+	if v.Type == t {
+		return v
+	}
+	return e.pre.Op(ssa.Convert, t, v)
+}
 
 // enterThrough leads the way into the loop to first, and on from last, which becomes the preheader. It gives first a copy of
 // each of the header's phis, which the loop then starts with, and which the caller closes.
@@ -95,12 +153,14 @@ func (e *loopEntry) enterThrough(first, last *ssa.Block) (copies []*ssa.Value) {
 	}
 	e.pre.Succs[0] = first
 	first.Preds = append(first.Preds, e.pre)
-
-	// Not last.Goto, since last takes the old preheader's place among the predecessors.
-	last.End = last.Func.NewValue(ssa.Goto, ssa.Void)
-	last.End.Block = last
-	last.Succs = []*ssa.Block{e.Header}
-	e.Header.Preds[way] = last
+	enterBy(last, e.Header, way)
 	e.pre = last
 	return copies
+}
+
+// enterBy ends b with a jump to a header, and has it take the place of one of the header's predecessors.
+func enterBy(b, header *ssa.Block, way int) {
+	b.Finish(b.Func.NewValue(ssa.Goto, ssa.Void))
+	b.Succs = []*ssa.Block{header}
+	header.Preds[way] = b
 }

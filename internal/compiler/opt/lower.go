@@ -33,6 +33,8 @@ func lowerValue(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	switch v.Op {
 	case ssa.Div, ssa.Rem:
 		return lowerDivision(b, v)
+	case ssa.UDiv:
+		return lowerUnsignedDivision(b, v)
 	case ssa.Add:
 		lowerSum(b, v)
 	case ssa.And:
@@ -42,9 +44,9 @@ func lowerValue(b *ssa.Block, v *ssa.Value) *ssa.Value {
 	case ssa.If, ssa.Guard:
 		lowerBitTest(b, v)
 	case ssa.LoadElem:
-		lowerIndex(v)
+		lowerIndex(b, v)
 	case ssa.StoreElem:
-		lowerIndex(v)
+		lowerIndex(b, v)
 		lowerStored(v)
 	case ssa.StoreField:
 		lowerStored(v)
@@ -99,19 +101,19 @@ func lowerSum(b *ssa.Block, v *ssa.Value) {
 // lowerByteMask loads a byte without its sign, in place of masking that off.
 func lowerByteMask(and *ssa.Value) *ssa.Value {
 	load := and.Args[0]
-	if !and.Args[1].IsConst(0xff) || load.Op != ssa.LoadElem || load.Kind != vmiface.Byte || load.Uses != 1 {
+	if !and.Args[1].IsConst(0xff) || !isPlainLoad(load) || load.Kind != vmiface.Byte || load.Uses != 1 {
 		return and
 	}
 	load.Flags |= ssa.Unsigned
 	return load
 }
 
-// lowerWidening leaves the extension of an int to its raw load, or extends with zeros one that has no sign. Its register has
+// lowerWidening leaves the extension of an int to its load, or extends with zeros one that has no sign. Its register has
 // them already.
 func lowerWidening(v *ssa.Value) *ssa.Value {
 	switch x := v.Args[0]; {
 	case v.Type != ssa.Long || x.Type != ssa.Int:
-	case x.Op == ssa.LoadRaw && x.Uses == 1 && x.Kind == vmiface.Int:
+	case isPlainLoad(x) && x.Uses == 1 && x.Kind == vmiface.Int:
 		x.Type = ssa.Long
 		return x
 	case isNonNegative(x):
@@ -133,10 +135,12 @@ func lowerBitTest(b *ssa.Block, test *ssa.Value) {
 }
 
 // lowerIndex moves the constant part of an index into the address. The rest must not be negative, since a negative int
-// is not that number in a 64-bit register.
-func lowerIndex(access *ssa.Value) {
+// is not that number in a 64-bit register. One that has just served as an index is not.
+func lowerIndex(b *ssa.Block, access *ssa.Value) {
 	index, c := access.Args[1].Offset()
-	if abs(c) < maxDisplacement && isNonNegative(index) {
+	hasServed := func(v *ssa.Value) bool { return isElement(v) && v.Args[1] == index }
+	earlier := b.Values[max(len(b.Values)-unrolledSize, 0):]
+	if c != 0 && abs(c) < maxDisplacement && (isNonNegative(index) || slices.ContainsFunc(earlier, hasServed)) {
 		access.Args[1], access.Aux = index, c
 	}
 }
@@ -175,6 +179,15 @@ func lowerDivision(b *ssa.Block, v *ssa.Value) *ssa.Value {
 		return b.Op(ssa.Neg, v.Type, quotient)
 	}
 	return quotient
+}
+
+// lowerUnsignedDivision divides an int by a constant as a long, in which it has no sign.
+func lowerUnsignedDivision(b *ssa.Block, v *ssa.Value) *ssa.Value {
+	x, divisor := v.Args[0], v.Args[1]
+	if v.Type != ssa.Int || divisor.Op != ssa.Const || divisor.Aux <= 0 || isPowerOfTwo(divisor.Aux) {
+		return v
+	}
+	return b.Op(ssa.Convert, ssa.Int, divideByReciprocal(b, b.Op(ssa.ZeroExtend, ssa.Long, x), divisor.Aux, false))
 }
 
 func isPowerOfTwo(c int64) bool { return c&(c-1) == 0 }

@@ -31,7 +31,10 @@ var passes = [...]pass{
 	{"untag again", untagPhis},    // does so for what were fields
 	{"simplify again", simplify},  // cleans up after that
 	{"hoist", hoist},              // moves what does not change out of loops
+	{"unswitch", unswitch},        // copies a loop for each way of a branch that does not change
+	{"count", count},              // gives more loops an int counter with an ordered test
 	{"predicate", predicate},      // checks a counted loop's whole range in front of it
+	{"idle", removeIdleLoops},     // removes the loops that do nothing but count
 	{"stripmine", stripMine},      // moves a counted loop's sync point to a loop around it
 	{"vectorize", vectorize},      // does several iterations at once, in packed registers
 	{"unroll", unroll},            // copies a small body, to test the counter less often
@@ -42,6 +45,7 @@ var passes = [...]pass{
 	{"lower", lower},              // picks the forms that processors do best
 	{"barriers", dropBarriers},    // finds the stores that the collector need not hear of
 	{"sink", sink},                // computes what only deoptimization needs once a guard has failed
+	{"operands", foldOperands},    // has operations work on memory
 }
 
 // order says why the passes stand as they do. A test checks the table above against it.
@@ -63,12 +67,20 @@ var order = [...]struct{ first, then, why string }{
 	{"escape", "barriers", "an object is fresh only until the next allocation"},
 	{"simplify again", "unroll", "only a body with no branch is copied"},
 	{"hoist", "predicate", "a range check goes only if its length is outside the loop, and a load moves only with its check"},
+	{"hoist", "unswitch", "a condition is seen not to change once its operands are outside the loop"},
+	{"unswitch", "predicate", "a range check goes only if every iteration makes it"},
+	{"hoist", "count", "a limit must be outside the loop"},
+	{"count", "predicate", "the inner loop of a nest keeps its sync point until predication has used the state"},
+	{"predicate", "idle", "predication proves that a loop ends"},
+	{"idle", "stripmine", "the loop around a strip is not counted"},
+	{"lower", "operands", "an operand has the displacement and the extension that lowering gave its load"},
+	{"sink", "operands", "no other pass knows of operands"},
 	{"predicate", "stripmine", "predication proves that the counter does not wrap around, and needs the sync point's state"},
 	{"stripmine", "vectorize", "a loop that still has its sync point is left alone"},
 	{"stripmine", "unroll", "a loop that still has its sync point is left alone"},
 	{"vectorize", "unroll", "vectors gain more, and what they leave is too short to unroll"},
 	{"unroll", "renumber", "the loop passes repeat computations, in front of the loop and in the copies"},
-	{"vectorize", "lower", "a kernel takes every load of a byte to have a sign"},
+	{"vectorize", "lower", "a kernel knows no displacement in an access"},
 	{"renumber", "lower", "numbering would confuse loads that differ only in their sign or displacement"},
 	{"number", "divisions", "the operands of a quotient and a remainder must be the same values"},
 	{"barriers", "sink", "an object is fresh only within a block, and sinking cuts blocks"},

@@ -15,7 +15,7 @@ import (
 //   - An index that is linear in the counter is in range at both ends of the loop, and so in between. Its range check goes.
 //   - The loop has so few iterations that it keeps no one waiting. Its sync point goes.
 //
-// Predicates compute in longs, where nothing wraps. One that folding can prove costs nothing, and needs no speculation.
+// Predicates compute in longs, where no sum of ints wraps. One that folding can prove costs nothing, and needs no speculation.
 
 // fewTrips is the average number of iterations up to which a loop is expected never to need a sync point.
 const fewTrips = 64
@@ -24,6 +24,8 @@ const fewTrips = 64
 type predicator struct {
 	*countedLoop
 	low, high *ssa.Value
+	// testedLast says that low and high hold before the test too, since they include the iteration that fails it.
+	testedLast bool
 }
 
 // predicate takes outer loops first, for inner ones to know their counters' signs.
@@ -103,6 +105,12 @@ func (p *predicator) boundCounter() bool {
 	if p.upwards() && isNonNegative(first) {
 		p.counter.Flags |= ssa.NonNegative
 	}
+	p.testedLast = p.testsLast() && p.stride.Op == ssa.Const
+	if p.testedLast && p.upwards() {
+		p.high = pre.Select(ssa.Gt, afterLast, first, afterLast, first)
+	} else if p.testedLast {
+		p.low = pre.Select(ssa.Lt, afterLast, first, afterLast, first)
+	}
 	return true
 }
 
@@ -143,10 +151,10 @@ func (p *predicator) dropRangeChecks() {
 	}
 }
 
-// groupRangeChecks finds the guards that compare a linear index with a fixed bound, once the loop's test has passed.
+// groupRangeChecks finds the guards that compare a linear index with a fixed bound, where low and high hold.
 func (p *predicator) groupRangeChecks() (groups []*checkGroup) {
 	for _, b := range p.Blocks {
-		if !p.body.Dominates(b) {
+		if !p.body.Dominates(b) && !p.testedLast {
 			continue
 		}
 		for _, v := range b.Values {
@@ -172,7 +180,7 @@ func (p *predicator) groupRangeChecks() (groups []*checkGroup) {
 }
 
 func (p *predicator) isRangeCheck(v *ssa.Value) bool {
-	if v.Op != ssa.Guard || v.Args[0].Type != ssa.Int || !p.Invariant(v.Args[1]) {
+	if v.Op != ssa.Guard || !v.Args[0].Type.IsInteger() || !p.Invariant(v.Args[1]) {
 		return false
 	}
 	return v.Cond == ssa.Below || v.Cond == ssa.Lt || v.Cond == ssa.Ge
@@ -186,16 +194,21 @@ func (p *predicator) predicateGroup(g *checkGroup) bool {
 	if g.scale < 0 {
 		low, high = high, low
 	}
+	all := ssa.RangeOf(g.bound.Type.Kind())
 	floor, ceiling := f.Const(ssa.Long, 0), p.long(g.bound)
 	switch g.cond {
 	case ssa.Lt:
-		floor = f.Const(ssa.Long, math.MinInt32)
+		floor = f.Const(ssa.Long, all.Lo)
 	case ssa.Ge:
-		floor, ceiling = ceiling, f.Const(ssa.Long, math.MaxInt32+1)
+		floor, ceiling = ceiling, f.Const(ssa.Long, min(all.Hi, math.MaxInt64-1)+1)
 	}
 	least := p.indexAt(low, linearIndex{g.slope, g.constants.Lo})
 	greatest := p.indexAt(high, linearIndex{g.slope, g.constants.Hi})
-	if !p.require(g.always, requirement{least, ssa.Ge, floor}, requirement{greatest, ssa.Lt, ceiling}) {
+	inRange := []requirement{{least, ssa.Ge, floor}, {greatest, ssa.Lt, ceiling}}
+	if g.hasLongs() { // an index that starts far from both ends of the longs cannot wrap around
+		inRange = append(inRange, requirement{p.pre.OpConst(ssa.Add, least, 1<<62), ssa.Ge, f.Const(ssa.Long, 0)})
+	}
+	if !p.require(g.always, inRange...) {
 		return false
 	}
 	// The counter only rises, and starts no lower than an index that is not negative.
@@ -243,12 +256,21 @@ func (p *predicator) dropPollIfShort() {
 	f, strip := p.pre.Func, p.strip()
 	f.Origin = p.poll.Origin
 	switch {
-	case ssa.Bounds(p.high).Hi-ssa.Bounds(p.low).Lo <= strip:
+	case p.isWithin(strip):
 		p.removePoll()
 	case p.trips <= fewTrips && p.poll.Has(ssa.Brief):
-		span := p.pre.Op(ssa.Sub, ssa.Long, p.high, p.low)
-		isShort := f.NewTest(ssa.Guard, ssa.Void, ssa.Lt, span, f.Const(ssa.Long, strip))
-		p.guardEntry(isShort, vmiface.TrapLongLoop)
+		high, c := p.high.Offset()
+		low, d := p.low.Offset()
+		isShort := f.NewTest(ssa.Guard, ssa.Void, ssa.Lt, p.pre.Op(ssa.Sub, ssa.Long, high, low), f.Const(ssa.Long, strip-c+d))
+		if isShort.Decide() != ssa.True {
+			p.guardEntry(isShort, vmiface.TrapLongLoop)
+		}
 		p.removePoll()
 	}
+}
+
+// isWithin reports whether the counter is known to move no further than a span.
+func (p *predicator) isWithin(span int64) bool {
+	high, low := ssa.Bounds(p.high), ssa.Bounds(p.low)
+	return high.Hi < 1<<40 && low.Lo > -1<<40 && high.Hi-low.Lo <= span
 }

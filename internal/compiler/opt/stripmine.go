@@ -10,7 +10,8 @@ import "github.com/jitvm/jitvm/internal/compiler/ssa"
 //	check:  if counter >= limit goto exit
 //	again:  poll; goto outer
 //
-// The header runs once more for each strip than it did, so it must have no effects.
+// The header runs once more for each strip than it did, so it must have no effects. A test at the end of the iteration
+// will do as well.
 
 const (
 	// stripLength is the number of iterations between sync points.
@@ -25,7 +26,7 @@ const (
 
 func stripMine(f *ssa.Func) (changed bool) {
 	for _, l := range innermostCounted(f) {
-		if l.poll != nil && l.test.Block == l.Header && !l.hasSlowSteps() && repeatable(l.Header.Values[1:]) {
+		if l.poll != nil && (l.testsFirst() || l.testsLast()) && !l.hasSlowSteps() {
 			l.cutIntoStrips()
 			changed = true
 		}
@@ -43,9 +44,9 @@ func (l *countedLoop) strip() int64 {
 
 // hasSlowSteps reports whether the loop allocates arrays, or calls in more than a few of its iterations. Nothing bounds the
 // time that those take, and beside them a sync point costs little.
-func (l *countedLoop) hasSlowSteps() bool {
-	for _, b := range l.Blocks {
-		often := b.Frequency > l.Header.Frequency/100
+func (e *loopEntry) hasSlowSteps() bool {
+	for _, b := range e.Blocks {
+		often := b.Frequency > e.Header.Frequency/100
 		for v := range b.Each {
 			if v.Op == ssa.NewArray || often && v.Op.IsCall() {
 				return true
@@ -55,33 +56,46 @@ func (l *countedLoop) hasSlowSteps() bool {
 	return false
 }
 
-// repeatable reports whether running some values twice does no more than running them once.
-func repeatable(values []*ssa.Value) bool {
+// testsFirst reports whether the header has the test, and running it twice does no more than running it once.
+func (l *countedLoop) testsFirst() bool {
 	var e effects
-	for _, v := range values {
+	for _, v := range l.Header.Values[1:] { // after the sync point
 		if v.Op.MayCollect() {
 			return false
 		}
 		e.add(v)
 	}
-	return e.none()
+	return l.test.Block == l.Header && e.none()
 }
 
 func (l *countedLoop) cutIntoStrips() {
-	header, exit, f := l.Header, l.exit(), l.pre.Func
+	f := l.pre.Func
 	f.Origin = l.poll.Origin
+	l.enclose(l.poll, func() *ssa.Value {
+		test := f.NewTest(ssa.If, ssa.Void, l.cond, l.tested, l.stripEnd())
+		test.Flags = ssa.Counted
+		return test
+	})
+	l.removePoll()
+}
+
+// enclose puts a loop around this one, which takes over the test and has a sync point. inner makes the test that ends a strip.
+func (l *countedLoop) enclose(poll *ssa.Value, inner func() *ssa.Value) {
+	exit, f := l.exit(), l.pre.Func
 	outer, check, again := f.NewBlock(), f.NewBlock(), f.NewBlock()
 	copies := l.enterThrough(outer, outer)
-	l.removePoll()
-	again.Append(l.poll)
-	again.Goto(outer)
-	for i, phi := range header.Phis {
-		copies[i].Close(phi)
+	resumed := func(v *ssa.Value) *ssa.Value { return v }
+	if !l.testsFirst() { // the iteration is over
+		resumed = l.next
 	}
+	for i, own := range copies {
+		own.Close(resumed(l.Header.Phis[i]))
+	}
+	poll.Substitute(resumed)
+	again.Append(poll)
+	again.Goto(outer)
 
-	test := f.NewTest(ssa.If, ssa.Void, l.cond, l.tested, l.stripEnd())
-	test.Flags = ssa.Counted
-	header.Redirect(test, l.body, check)
+	l.test.Block.Redirect(inner(), l.body, check)
 	check.Finish(f.NewTest(ssa.If, ssa.Void, l.cond, l.tested, l.limit), again, exit)
 	check.Chance = exit.Chance
 	again.Chance, exit.Chance = nextStripChance, 1-nextStripChance

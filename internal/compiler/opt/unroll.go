@@ -1,7 +1,6 @@
 package opt
 
 import (
-	"math"
 	"slices"
 
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
@@ -41,8 +40,8 @@ func unroll(f *ssa.Func) (changed bool) {
 
 // copiesOf returns how many copies of a body are worth having.
 func (l *countedLoop) copiesOf(body []*ssa.Value) int {
-	leavesOrCollects := func(v *ssa.Value) bool { return v.Op == ssa.If || v.Op.MayCollect() }
-	if l.stride.Op != ssa.Const || abs(l.stride.Aux) > maxUnrolledStride || slices.ContainsFunc(body, leavesOrCollects) {
+	mayCollect := func(v *ssa.Value) bool { return v.Op.MayCollect() }
+	if l.stride.Op != ssa.Const || abs(l.stride.Aux) > maxUnrolledStride || slices.ContainsFunc(body, mayCollect) {
 		return 1
 	}
 	copies := maxCopies
@@ -80,33 +79,45 @@ func (l *countedLoop) unroll(body []*ssa.Value, copies int) {
 
 // unrolledLimit returns the strict test under which the last of the copies would pass the loop's own test.
 func (l *countedLoop) unrolledLimit(copies int) (cond ssa.Cond, limit *ssa.Value) {
-	cond, never := ssa.Lt, math.MinInt32
+	cond, never := ssa.Lt, l.atEntry(l.tested)
 	if !l.upwards() {
-		cond, never = ssa.Gt, math.MaxInt32
+		cond = ssa.Gt
 	}
 	lastCopy := int64(copies-1) * l.stride.Aux
 	offset := lastPassing(l.cond) - lastPassing(cond) - lastCopy
-	return cond, l.addWithin(l.limit, offset, l.pre.Func.Int(never))
+	return cond, l.addWithin(l.limit, offset, never)
 }
 
 // copyBody emits one iteration. current has what the header's phis are before it, and gets what they are after it.
 func (l *countedLoop) copyBody(body []*ssa.Value, into *ssa.Block, current []*ssa.Value) {
 	copies := map[*ssa.Value]*ssa.Value{}
-	copyOf := func(v *ssa.Value) *ssa.Value {
-		if copied := copies[v]; copied != nil {
-			return copied
-		}
-		return v
-	}
+	copyOf := lookUp(copies)
 	for i, phi := range l.Header.Phis {
 		copies[phi] = current[i]
 	}
 	for _, v := range body {
 		copied := into.Func.Clone(v)
 		copied.Substitute(copyOf)
-		copies[v] = into.Emit(copied)
+		copies[v] = emitConstantLast(into, copied)
 	}
 	for i, phi := range l.Header.Phis {
 		current[i] = copyOf(l.next(phi))
 	}
+}
+
+// emitConstantLast emits a value of a copy. It adds the constant in an index last, so that all copies can share the rest.
+func emitConstantLast(b *ssa.Block, v *ssa.Value) *ssa.Value {
+	if !v.Type.IsInteger() || v.Op != ssa.Add && v.Op != ssa.Convert {
+		return b.Emit(v)
+	}
+	for i, arg := range v.Args {
+		x, c := arg.Offset()
+		truncates := v.Op == ssa.Convert && arg.Type == ssa.Long                              // int(x + c) = int(x) + c
+		addsFixed := v.Op == ssa.Add && v.Args[1-i].Op != ssa.Const && v.Args[1-i].Block != b // (x + c) + y = (x + y) + c
+		if c != 0 && x.Op == ssa.Phi && (truncates || addsFixed) {
+			v.Args[i] = x
+			return b.OpConst(ssa.Add, b.Emit(v), c)
+		}
+	}
+	return b.Emit(v)
 }

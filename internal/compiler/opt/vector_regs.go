@@ -12,7 +12,7 @@ import (
 func shareRegs(k *ssa.Kernel) {
 	lastRead := make([]int, k.Regs) // by old register: a step
 	for i := range k.Steps {
-		for _, r := range readBy(&k.Steps[i]) {
+		for _, r := range k.Steps[i].Reads() {
 			lastRead[*r] = i
 		}
 	}
@@ -30,36 +30,30 @@ func shareRegs(k *ssa.Kernel) {
 		*r = free
 	}
 
-	sum := -1
+	lasts := make([]bool, k.Regs) // by old register
+	keep := func(r *int) {
+		lasts[*r] = true
+		assign(r, -1, math.MaxInt)
+	}
 	if k.Fold != nil {
-		sum = k.Fold.Reg
-		assign(&k.Fold.Reg, -1, math.MaxInt)
+		keep(&k.Fold.Reg)
 	}
 	for i := range k.Setup {
-		assign(&k.Setup[i].Dst, -1, math.MaxInt)
+		keep(&k.Setup[i].Dst)
 	}
 	for i := range k.Steps {
 		s := &k.Steps[i]
-		for _, r := range readBy(s) {
+		for _, r := range s.Reads() {
 			*r = renamed[*r]
 		}
 		switch {
-		case s.Dst == sum:
-			s.Dst = renamed[sum]
-		case s.Does != ssa.StepStore && s.Does != ssa.StepStop:
+		case !s.Writes():
+			s.Dst = 0
+		case lasts[s.Dst]:
+			s.Dst = renamed[s.Dst]
+		default:
 			assign(&s.Dst, i, lastRead[s.Dst])
 		}
 	}
 	k.Regs = len(busyUntil)
-}
-
-// readBy returns the fields of a step that name the registers that it reads.
-func readBy(s *ssa.KernelStep) []*int {
-	switch s.Does {
-	case ssa.StepOp:
-		return []*int{&s.X, &s.Y}
-	case ssa.StepStore, ssa.StepShift, ssa.StepStop:
-		return []*int{&s.X}
-	}
-	return nil
 }

@@ -64,7 +64,7 @@ func bounds(v *Value, depth int) Range {
 	if v.Type == Int {
 		all = RangeOf(vmiface.Int)
 	}
-	if depth > 0 {
+	if depth > 0 && !v.HasOperand() {
 		if r, ok := derive(v, all, depth-1); ok && r.Within(all.Lo, all.Hi) {
 			all = r
 		}
@@ -82,7 +82,7 @@ func derive(v *Value, all Range, depth int) (r Range, ok bool) {
 	switch v.Op {
 	case Length:
 		return Range{0, vmiface.MaxArrayLength}, true
-	case LoadField, LoadElem, LoadAny, Narrow, Call:
+	case LoadField, LoadElem, LoadAny, LoadRaw, Narrow, Call:
 		if v.Has(Unsigned) {
 			return Range{0, math.MaxUint8}, true
 		}

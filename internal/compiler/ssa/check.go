@@ -115,14 +115,20 @@ func (c *checker) values(b *Block) {
 }
 
 func (c *checker) arguments(v *Value, position int) {
-	if n := int(ops[v.Op].args); n != varies && n != len(v.Args) {
+	n := int(ops[v.Op].args)
+	if v.HasOperand() {
+		n = min(max(len(v.Args), 2), 3)
+	}
+	if n != varies && n != len(v.Args) {
 		c.require(false, v, "has the wrong number of arguments")
 		return
 	}
 	for _, arg := range v.Args {
 		c.use(v, arg, v.Block, position)
 	}
-	if v.Op.Tests() || v.Op.IsBinary() {
+	if v.HasOperand() {
+		c.require(v.Args[0].Type == TypeOf(v.Operand.Kind), v, "has an operand of another type")
+	} else if v.Op.Tests() || v.Op.IsBinary() {
 		c.require(v.Args[0].Type == v.Args[1].Type, v, "has arguments of two types")
 	}
 	if v.Op.has(keepsType) {

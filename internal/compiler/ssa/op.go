@@ -72,6 +72,7 @@ const (
 	StoreField // (object, value)
 	LoadElem   // (array, index): the Kind at index + Aux
 	StoreElem  // (array, index, value)
+	Update     // (x, base[, index]): adds the integer x to its Operand
 	Fence      // ([the only object that it is for]): Aux is an asm.FenceKind
 
 	LoadAny        // (base, offset): the Kind at an address that may be any field or element, or off the heap
@@ -220,6 +221,7 @@ var ops = [...]struct {
 	StoreField: {"storefield", 2, FieldDetail, accesses},
 	LoadElem:   {"loadelem", 2, KindDetail, load},
 	StoreElem:  {"storeelem", 3, KindDetail, accesses},
+	Update:     {"update", varies, NoDetail, accesses | writesAny},
 	Fence:      {"fence", varies, FenceDetail, accesses},
 
 	LoadAny:        {"loadany", 2, KindDetail, load | anyAddress},

@@ -291,6 +291,12 @@ func (p *printer) attributes(v *Value) {
 	if v.Kind != impliedKind {
 		words = append(words, "kind="+v.Kind.String())
 	}
+	if v.HasOperand() {
+		words = append(words, fmt.Sprintf("operand=%v%+d", v.Operand.Kind, v.Operand.Disp))
+	}
+	if v.Operand.Shift != 0 {
+		words = append(words, fmt.Sprint("shift=", v.Operand.Shift))
+	}
 	if v.Op == Switch {
 		words = append(words, "table="+commas(v.Block.Table))
 	}

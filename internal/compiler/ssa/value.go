@@ -36,6 +36,8 @@ type Value struct {
 	Args   []*Value
 	Block  *Block
 
+	Operand Operand // only once the function is lowered
+
 	// Class is, for a reference, a class that it is an instance of unless it is null; nil if none is known.
 	Class  *vmiface.Class
 	Field  *vmiface.Field

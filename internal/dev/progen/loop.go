@@ -30,6 +30,8 @@ type counted struct {
 	trips        int
 	plain        bool // it mostly has the form that javac gives
 	fuelled      bool // nothing else says that it ends within trips
+	follower     bool // the body's index is a second variable, which moves along with the counter
+	meets        bool // the limit moves towards the counter
 }
 
 func (m *method) loop() {
@@ -40,7 +42,11 @@ func (m *method) loop() {
 		option{when(m.budget >= wildTrips, 5), func() { l = m.wild() }},
 		option{when(m.budget == testBudget && m.oneIn(8), 1), func() { l = m.endurance() }},
 	)
-	m.mayCatch(func() { m.repeat(l, m.block) })
+	body := m.block
+	if m.oneIn(16) { // an idle loop, which at most counts
+		body = func() { m.increment(m.variable(tInt), pick[int16](m, 0, 1, -7)) }
+	}
+	m.mayCatch(func() { m.repeat(l, body) })
 }
 
 func (m *method) mayCatch(body func()) {
@@ -73,12 +79,39 @@ func (m *method) tame(trips int, plain bool) counted {
 	if plain {
 		l.plain = true
 		l.step = 1
-	} else if m.oneIn(3) { // downwards
+	}
+	if m.oneIn(4) { // downwards
 		l.first, l.limit = high, low
 		l.step = -l.step
 		l.relation = pick(m, bytecode.Ifge, bytecode.Ifgt)
 	}
+	if m.oneIn(3) {
+		m.disguise(&l)
+	}
 	return l
+}
+
+// disguise changes a tame loop so that a compiler must work to count it. It stays within its trips.
+func (m *method) disguise(l *counted) {
+	l.follower = m.oneIn(3)
+	if m.oneIn(3) && (l.step == 1 || l.step == -1) {
+		l.relation = bytecode.Ifne
+	} else {
+		l.meets = m.oneIn(6)
+	}
+	if m.oneIn(2) {
+		// An index is the counter's low half, so the high half may be anything.
+		far := pick[int64](m, 0, 0, 0, 1<<32, math.MinInt64+1<<32)
+		widened := func(bound func()) func() {
+			return func() {
+				bound()
+				m.Op(bytecode.I2l)
+				m.integer(tLong, far)
+				m.Op(bytecode.Ladd)
+			}
+		}
+		l.counter, l.first, l.limit = m.temporary(tLong), widened(l.first), widened(l.limit)
+	}
 }
 
 // drifting moves a bound by the number of the phase, which is zero during the warm-up.
@@ -110,9 +143,10 @@ func (m *method) wild() counted {
 		counter: m.temporary(t), first: bound, limit: bound, step: pick[int16](m, 1, -1, 2, -3, 7, 32767),
 		relation: bytecode.Ifne + bytecode.Op(m.below(5)), trips: wildTrips, fuelled: true,
 	}
-	if t == tLong || m.oneIn(3) {
-		l.stride = pick(m, m.pushing(t, int64(l.step)), func() { m.leaf(t) })
+	if m.oneIn(3) {
+		l.stride = func() { m.leaf(t) }
 	}
+	l.meets = m.oneIn(8)
 	return l
 }
 
@@ -121,10 +155,14 @@ func (m *method) endurance() counted {
 	limit := func() {
 		m.either(m.rarely, m.pushing(tInt, int64(enduranceTrips-m.below(5000))), m.pushing(tInt, 40))
 	}
-	return counted{
+	l := counted{
 		counter: m.temporary(tInt), first: m.pushing(tInt, 0), limit: limit, step: pick[int16](m, 1, 1, 3),
 		relation: bytecode.Iflt, trips: testBudget,
 	}
+	if m.oneIn(2) {
+		m.disguise(&l)
+	}
+	return l
 }
 
 // A loopForm says where a loop has its test.
@@ -144,10 +182,22 @@ func opposite(relation bytecode.Op) bytecode.Op {
 // repeat emits a loop in one of the forms.
 func (m *method) repeat(l counted, body func()) {
 	t := l.counter.typ
-	limit, fuel := m.temporary(t), m.temporary(tInt)
+	limit, fuel, index := m.temporary(t), m.temporary(tInt), l.counter
+	if t == tLong || l.follower {
+		index = m.temporary(tInt)
+	}
+	setIndex := func() {
+		m.load(l.counter)
+		m.convert(t, tInt)
+		m.store(index)
+	}
 	l.first()
 	m.store(l.counter)
+	setIndex()
 	l.limit()
+	if l.relation == bytecode.Ifne && !l.fuelled {
+		m.beyond(l)
+	}
 	m.store(limit)
 	if l.fuelled {
 		m.Int(int32(l.trips))
@@ -180,13 +230,22 @@ func (m *method) repeat(l counted, body func()) {
 		m.burn(fuel, done)
 	}
 	outer := m.scope
-	m.enterLoop(l, next, done)
+	if t == tLong && !l.follower {
+		setIndex()
+	}
+	m.enterLoop(l, index, next, done)
 	body()
 	outer.sequence = m.sequence // the body's draws are not undone
 	m.scope = outer
 	m.Bind(next)
+	if l.follower {
+		m.advance(index, l.step*pick[int16](m, 1, 1, 1, -1, 2))
+	}
+	if l.meets {
+		m.advance(limit, -l.step)
+	}
 	if l.stride == nil {
-		m.Iinc(l.counter.local, l.step)
+		m.advance(l.counter, l.step)
 	} else {
 		m.load(l.counter)
 		l.stride()
@@ -206,12 +265,33 @@ func (m *method) repeat(l counted, body func()) {
 	}
 }
 
-func (m *method) enterLoop(l counted, next, done classfile.Label) {
+// beyond moves the limit on the stack to at least one step past the counter, so that a test for equality ends the loop.
+func (m *method) beyond(l counted) {
+	t, furthest := l.counter.typ, "max"
+	if l.step < 0 {
+		furthest = "min"
+	}
+	m.load(l.counter)
+	m.integer(t, int64(l.step))
+	m.Op(t.op(bytecode.Iadd))
+	m.static("java/lang/Math", furthest, t, t, t)
+}
+
+func (m *method) advance(v variable, step int16) {
+	if v.typ == tInt {
+		m.Iinc(v.local, step)
+		return
+	}
+	m.load(v)
+	m.integer(tLong, int64(step))
+	m.Op(bytecode.Ladd)
+	m.store(v)
+}
+
+func (m *method) enterLoop(l counted, index variable, next, done classfile.Label) {
 	m.budget /= l.trips
 	m.addExits(next, done)
-	if l.counter.typ == tInt {
-		m.counters = append(slices.Clip(m.counters), l.counter.local)
-	}
+	m.counters = append(slices.Clip(m.counters), index.local)
 	if l.fuelled {
 		m.load(l.counter)
 		m.mix(l.counter.typ)
