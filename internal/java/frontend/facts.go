@@ -50,8 +50,23 @@ func (b *builder) note(v *ssa.Value, t refType) {
 	}
 	t.exact = t.exact || t.class != nil && ssa.IsLeaf(t.class)
 	if t != known {
-		b.facts = factKind.New(b.Arena, fact{older: b.facts, depth: b.facts.count() + 1, value: v, refType: t})
+		b.addFact(v, t)
 	}
+}
+
+func (b *builder) addFact(v *ssa.Value, t refType) {
+	b.facts = factKind.New(b.Arena, fact{older: b.facts, depth: b.facts.count() + 1, value: v, refType: t})
+}
+
+// follows reports whether an older fact is among the newest so many. f may be nil.
+func (f *fact) follows(older *fact, searched int) bool {
+	if f.count()-older.depth > searched {
+		return false
+	}
+	for f.count() > older.depth {
+		f = f.older
+	}
+	return f == older
 }
 
 func (f *fact) count() int {

@@ -41,9 +41,10 @@ const (
 // A builder is the state of one request's translation.
 type builder struct {
 	*ssa.Func
-	methods map[*vmiface.Method]*method
-	merges  map[*ssa.Block][]path // the paths that have met in a block, in the order of its predecessors
-	careful bool                  // see carefulAfter
+	methods  map[*vmiface.Method]*method
+	merges   map[*ssa.Block][]path // the paths that have met in a block, in the order of its predecessors
+	captures map[captureKey]capture
+	careful  bool // see carefulAfter
 
 	// Where the builder stands. block is nil once control has left.
 	block *ssa.Block
@@ -77,7 +78,10 @@ func Build(req vmiface.Request) (f *ssa.Func, err error) {
 			err = reason.error
 		}
 	}()
-	b := &builder{Func: ssa.NewFunc(req), methods: map[*vmiface.Method]*method{}, merges: map[*ssa.Block][]path{}}
+	b := &builder{
+		Func:    ssa.NewFunc(req),
+		methods: map[*vmiface.Method]*method{}, merges: map[*ssa.Block][]path{}, captures: map[captureKey]capture{},
+	}
 	m := b.analyze(req.Method)
 	b.careful = m.profile != nil && m.profile.Deoptimizations >= carefulAfter
 	b.scope = newScope(m, nil, 1)

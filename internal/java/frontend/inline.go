@@ -1,6 +1,9 @@
 package frontend
 
 import (
+	"math"
+	"slices"
+
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
 	"github.com/jitvm/jitvm/vmiface"
@@ -26,11 +29,17 @@ const (
 	maxForcedDepth = 4 * maxDepth // for trivial methods, and those that ask to be inlined
 	maxRelays      = 256
 	maxRecursion   = 1 // copies of a method inside itself
-	// The function's size, in values, at which inlining stops; trivial methods go on for longer.
+	// The function's size, in values, at which inlining stops for a call of hotFrequency. Calls are met in the order of the
+	// code, so rarer ones stop sooner and leave room for the rest: by budgetStep for each factor of ten.
 	valueBudget   = 4000
+	budgetStep    = 1500
+	maxBudget     = 9000
 	trivialBudget = 12000
 	// bigCode is the size of machine code from which a method that has its own is called rather than copied.
 	bigCode = 3000
+	// Both that and hotSize grow by this factor for a call that is in a loop, or that passes what the callee can be fitted to.
+	bonus         = 2
+	loopFrequency = 4
 )
 
 // callFrequency estimates how often the current call runs.
@@ -51,7 +60,7 @@ func (b *builder) callFrequency() float64 {
 }
 
 // shouldInline gives its reason in HotSpot's words where there are any, since tools that read the log know those.
-func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, reason string) {
+func (b *builder) shouldInline(m *vmiface.Method, args []*ssa.Value, frequency float64) (yes bool, reason string) {
 	size := len(m.Bytecode())
 	copies := 0
 	for s := b.scope; s != nil; s = s.caller {
@@ -60,6 +69,10 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, 
 		}
 	}
 	forced := m.Traits().Has(vmiface.AlwaysInline)
+	scale := 1
+	if frequency >= loopFrequency || slices.ContainsFunc(args, isTelling) {
+		scale = bonus
+	}
 	switch code := m.Code(); {
 	case m.Access().Has(vmiface.Native):
 		return false, "native method"
@@ -81,7 +94,7 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, 
 		reason = "trivial"
 	case b.scope.depth >= maxDepth:
 		return false, "inlining too deep"
-	case b.NumValues() > valueBudget:
+	case b.NumValues() > budgetFor(frequency):
 		return false, "caller too big"
 	case isThrowable(m.Class()):
 		return false, "exception method"
@@ -91,9 +104,9 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, 
 		return false, "low call site frequency"
 	case frequency < hotFrequency:
 		return false, "too big"
-	case size > hotSize:
+	case size > hotSize*scale:
 		return false, "hot method too big"
-	case code != nil && code.Size() > bigCode:
+	case code != nil && code.Size() > bigCode*scale:
 		return false, "already compiled into a big method"
 	default:
 		reason = "inline (hot)"
@@ -108,6 +121,21 @@ func (b *builder) shouldInline(m *vmiface.Method, frequency float64) (yes bool, 
 		return false, "never executed"
 	}
 	return true, reason
+}
+
+func budgetFor(frequency float64) int {
+	decades := math.Log10(max(frequency, warmFrequency) / hotFrequency)
+	return min(valueBudget+int(budgetStep*decades), maxBudget)
+}
+
+// isTelling finds the arguments that make an inlined callee much better than its own code: a new object, which may then never
+// be allocated, and a lambda, whose calls can then be inlined too.
+func isTelling(arg *ssa.Value) bool {
+	return arg.Op == ssa.New || arg.Op == ssa.Const && arg.Type == ssa.Ref && arg.Class != nil && isLambda(arg.Class)
+}
+
+func isLambda(c *vmiface.Class) bool {
+	return len(c.Methods()) > 0 && c.Methods()[0].Traits().Has(vmiface.Hidden)
 }
 
 // isRelay finds the methods that a method handle's call passes through, which mostly fold away.

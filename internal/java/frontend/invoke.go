@@ -11,7 +11,10 @@ import (
 )
 
 // minShare is the part of a call's receivers that a class must have to be tested for when there are others.
-const minShare = 0.4
+const minShare = 0.25
+
+// inheritedShare is a guess at the part of a call's other receivers that inherit the same method as those that were counted.
+const inheritedShare = 0.6
 
 // invoke translates a call instruction.
 func (b *builder) invoke(link vmiface.Link) {
@@ -96,11 +99,12 @@ func (b *builder) callByProfile(link vmiface.Link, bound *vmiface.Class, args []
 	complete := counts.Others == 0 && b.mayGuess(vmiface.TrapClass)
 	var paths []path
 	left := seen // the calls that no test has covered yet
+	inherited := b.inheritedTarget(link, counts)
 	for i := 0; i < len(counts.Classes) && counts.Classes[i] != 0 && b.block != nil; i++ {
 		c := b.Runtime().Class(counts.Classes[i])
 		count := float64(counts.Counts[i])
 		target := selectFor(c, link)
-		tooRare := counts.Others != 0 && count < minShare*seen
+		tooRare := counts.Others != 0 && (count < minShare*seen || target == inherited && count < left/2)
 		if target == nil || !c.IsSubtypeOf(bound) || tooRare {
 			continue
 		}
@@ -120,10 +124,39 @@ func (b *builder) callByProfile(link vmiface.Link, bound *vmiface.Class, args []
 	}
 	if b.block != nil {
 		b.checkpoint()
-		b.explain(link.Method, vmiface.Dispatched, "no static binding", left/max(seen, 1))
-		b.collect(&paths, b.callMethod(link.Method, append(args, b.lookUp(link, receiver))))
+		b.callByTable(&paths, link, args, inherited, left/max(seen, 1))
 	}
 	return b.joinValues(paths)
+}
+
+// inheritedTarget returns the method that a call with many classes of receivers has reached on both that were counted, or nil.
+func (b *builder) inheritedTarget(link vmiface.Link, counts vmiface.SiteCounts) *vmiface.Method {
+	if counts.Others == 0 || counts.Classes[0] == 0 || counts.Classes[1] == 0 {
+		return nil
+	}
+	target := selectFor(b.Runtime().Class(counts.Classes[0]), link)
+	if target != selectFor(b.Runtime().Class(counts.Classes[1]), link) {
+		return nil
+	}
+	return target
+}
+
+// callByTable looks the method up, and inlines the likely one behind a test, unless that is nil. share is the part of the
+// instruction's calls that come this way.
+func (b *builder) callByTable(paths *[]path, link vmiface.Link, args []*ssa.Value, likely *vmiface.Method, share float64) {
+	found := b.lookUp(link, args[0])
+	if likely != nil {
+		if worthIt, _ := b.shouldInline(likely, args, b.callFrequency()*share*inheritedShare); worthIt {
+			hit, rest := b.split(ssa.Eq, found, b.Const(ssa.Long, int64(likely.Address())), inheritedShare)
+			if b.follow(hit) {
+				b.collect(paths, b.callDirect(likely, args, share*inheritedShare))
+			}
+			b.resume(rest)
+			share *= 1 - inheritedShare
+		}
+	}
+	b.explain(link.Method, vmiface.Dispatched, "no static binding", share)
+	b.collect(paths, b.callMethod(link.Method, append(args, found)))
 }
 
 // lookUp finds the descriptor of the method to call in the receiver's tables.
@@ -152,7 +185,7 @@ func (b *builder) callDirect(m *vmiface.Method, args []*ssa.Value, share float64
 		return result
 	}
 	frequency := b.callFrequency() * share
-	yes, reason := b.shouldInline(m, frequency)
+	yes, reason := b.shouldInline(m, args, frequency)
 	if yes {
 		b.explain(m, vmiface.Inlined, reason, share)
 		return b.inline(m, args, frequency)

@@ -93,7 +93,7 @@ func (b *builder) getField(f *vmiface.Field) {
 	}
 	v := b.fieldAccess(ssa.LoadField, ssa.TypeOf(f.Kind()), f, holder)
 	declare(v, f.Class(), f.Descriptor())
-	b.push(b.block.Emit(v))
+	b.push(b.captured(b.block.Emit(v)))
 	if f.Access().Has(vmiface.Volatile) {
 		b.fence(asm.Acquire)
 	}
@@ -104,6 +104,7 @@ func (b *builder) putField(f *vmiface.Field) {
 	v := b.fieldAccess(ssa.StoreField, ssa.Void, f, b.holder(f), value)
 	if !f.Access().Has(vmiface.Volatile) {
 		b.block.Append(v)
+		b.capture(v.Args[0], f, value)
 		return
 	}
 	b.fence(asm.Release)
