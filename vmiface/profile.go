@@ -32,7 +32,7 @@ type MethodCounts struct {
 // SiteCounts count events at one instruction.
 type SiteCounts struct {
 	// Counts are, for a branch, the times that it was not taken and taken; for a call, cast or array store, the
-	// times that each of Classes was seen, or in Counts[0] the calls that have no receiver.
+	// times that each of Classes was seen (in a store, as the array's), or in Counts[0] the calls that have no receiver.
 	Counts  [2]uint32
 	Classes [2]ClassID
 	// Others counts the objects of further classes, and Nulls the null references.

@@ -17,7 +17,7 @@
 //   - A method's start and the head of each loop have a sync point (a safepoint), at which the thread can be stopped.
 //
 // Read translate.go for what each instruction becomes, scope.go for the order of blocks, paths.go, branch.go and unmerge.go for
-// control flow and guards, and invoke.go and inline.go for calls.
+// control flow and guards, and invoke.go, dispatch.go and inline.go for calls.
 package frontend
 
 import (

@@ -6,15 +6,8 @@ import (
 	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
-	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
 )
-
-// minShare is the part of a call's receivers that a class must have to be tested for when there are others.
-const minShare = 0.25
-
-// inheritedShare is a guess at the part of a call's other receivers that inherit the same method as those that were counted.
-const inheritedShare = 0.6
 
 // invoke translates a call instruction.
 func (b *builder) invoke(link vmiface.Link) {
@@ -84,98 +77,6 @@ func (b *builder) callVirtual(link vmiface.Link, args []*ssa.Value) *ssa.Value {
 		}
 	}
 	return b.callByProfile(link, bound, args)
-}
-
-// callByProfile tests for the classes that the call has seen, the most frequent first, and looks the method up for any
-// other. The receiver is known to be an instance of bound.
-func (b *builder) callByProfile(link vmiface.Link, bound *vmiface.Class, args []*ssa.Value) *ssa.Value {
-	receiver := args[0]
-	counts := b.scope.profile.At(b.in.PC)
-	seen := objectsSeen(counts)
-	if counts.Counts[1] > counts.Counts[0] {
-		slices.Reverse(counts.Counts[:])
-		slices.Reverse(counts.Classes[:])
-	}
-	complete := counts.Others == 0 && b.mayGuess(vmiface.TrapClass)
-	var paths []path
-	left := seen // the calls that no test has covered yet
-	inherited := b.inheritedTarget(link, counts)
-	for i := 0; i < len(counts.Classes) && counts.Classes[i] != 0 && b.block != nil; i++ {
-		c := b.Runtime().Class(counts.Classes[i])
-		count := float64(counts.Counts[i])
-		target := selectFor(c, link)
-		tooRare := counts.Others != 0 && (count < minShare*seen || target == inherited && count < left/2)
-		if target == nil || !c.IsSubtypeOf(bound) || tooRare {
-			continue
-		}
-		rest := path{}
-		if complete && count >= left { // the last class of all that were seen
-			b.guard(ssa.Eq, b.classOf(receiver), b.ClassID(c), vmiface.TrapClass)
-		} else {
-			var hit path
-			hit, rest = b.split(ssa.Eq, b.classOf(receiver), b.ClassID(c), min(count/left, 1-rare))
-			b.follow(hit)
-		}
-		left -= count
-		if b.block != nil {
-			b.collect(&paths, b.callDirect(target, args, count/seen))
-		}
-		b.follow(rest)
-	}
-	if b.block != nil {
-		b.checkpoint()
-		b.callByTable(&paths, link, args, inherited, left/max(seen, 1))
-	}
-	return b.joinValues(paths)
-}
-
-// inheritedTarget returns the method that a call with many classes of receivers has reached on both that were counted, or nil.
-func (b *builder) inheritedTarget(link vmiface.Link, counts vmiface.SiteCounts) *vmiface.Method {
-	if counts.Others == 0 || counts.Classes[0] == 0 || counts.Classes[1] == 0 {
-		return nil
-	}
-	target := selectFor(b.Runtime().Class(counts.Classes[0]), link)
-	if target != selectFor(b.Runtime().Class(counts.Classes[1]), link) {
-		return nil
-	}
-	return target
-}
-
-// callByTable looks the method up, and inlines the likely one behind a test, unless that is nil. share is the part of the
-// instruction's calls that come this way.
-func (b *builder) callByTable(paths *[]path, link vmiface.Link, args []*ssa.Value, likely *vmiface.Method, share float64) {
-	found := b.lookUp(link, args[0])
-	if likely != nil {
-		if worthIt, _ := b.shouldInline(likely, args, b.callFrequency()*share*inheritedShare); worthIt {
-			hit, rest := b.split(ssa.Eq, found, b.Const(ssa.Long, int64(likely.Address())), inheritedShare)
-			if b.follow(hit) {
-				b.collect(paths, b.callDirect(likely, args, share*inheritedShare))
-			}
-			b.resume(rest)
-			share *= 1 - inheritedShare
-		}
-	}
-	b.explain(link.Method, vmiface.Dispatched, "no static binding", share)
-	b.collect(paths, b.callMethod(link.Method, append(args, found)))
-}
-
-// lookUp finds the descriptor of the method to call in the receiver's tables.
-func (b *builder) lookUp(link vmiface.Link, receiver *ssa.Value) *ssa.Value {
-	m := link.Method
-	id := b.classOf(receiver)
-	if m.Class() != link.Class {
-		b.checkInterface(receiver, link)
-	}
-	if link.Dispatch == vmiface.Virtual {
-		return b.load(ssa.LoadMeta, vmiface.Word, layout.ClassMethodTable+m.Slot()*layout.WordSize, b.block.Op(ssa.Descriptor, ssa.Long, id))
-	}
-	// A class finds its table for an interface by the interface's id under a mask. If the table there is another interface's,
-	// the class does not implement this one, and the interpreter throws.
-	iface := b.Int(m.Class().InterfaceID())
-	index := b.block.Op(ssa.And, ssa.Int, b.classField(id, vmiface.Int, layout.ClassImplementsMask), iface)
-	table := b.load(ssa.LoadMeta, vmiface.Word, 0, b.classField(id, vmiface.Word, layout.ClassImplements), index)
-	b.guard(ssa.Eq, b.load(ssa.LoadMeta, vmiface.Int, layout.ITableID, table), iface, noTrap)
-	return b.load(ssa.LoadMeta, vmiface.Word, layout.ITableMethods+m.Slot()*layout.WordSize, table)
 }
 
 // callDirect calls a known method, in the best way there is. share is its part of the instruction's calls.

@@ -35,7 +35,7 @@ func (b *builder) ifNotNull(object, ifNull *ssa.Value, body func() *ssa.Value) *
 func (b *builder) guessClass(object *ssa.Value, wanted func(*vmiface.Class) bool) {
 	counts := b.scope.profile.At(b.in.PC)
 	known := b.typeOf(object)
-	sawOneClass := counts.Counts[0] >= minSamples && counts.Classes[0] != 0 && counts.Classes[1] == 0
+	sawOneClass := counts.Counts[0] >= minSamples && counts.Classes[0] != 0 && counts.Classes[1] == 0 && counts.Others == 0
 	if !sawOneClass || known.exact || !b.mayGuess(vmiface.TrapClass) {
 		return
 	}

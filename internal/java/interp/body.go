@@ -92,6 +92,9 @@ func (b *body) note(i int) {
 		for _, target := range in.Switch.Targets {
 			b.joins[target] = true
 		}
+	case op == bytecode.Invokevirtual, op == bytecode.Invokeinterface:
+		// The second position is inside the instruction. Its counts take the receivers that the first's have as Others.
+		b.profiled = append(b.profiled, int32(in.PC), int32(in.PC+1))
 	case isConditional(op), isCall(op), op == bytecode.Checkcast, op == bytecode.Instanceof, op == bytecode.Aastore:
 		b.profiled = append(b.profiled, int32(in.PC))
 	}

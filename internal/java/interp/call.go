@@ -107,7 +107,7 @@ func dispatchWord(link *vmiface.Link, named *vmiface.Class) uint64 {
 func (r *runner) seeCall(in *instr, f address) (*instr, error) {
 	site, call := address(in.k).site(), in.next()
 	if word := atomic.LoadUint64(&call.k); word != 0 && word&dispatchMask != callDirect {
-		site.See(f.value(in.b).Ref())
+		seeReceiver(in, f)
 		return call, nil
 	}
 	var first vmiface.Link
@@ -118,9 +118,19 @@ func (r *runner) seeCall(in *instr, f address) (*instr, error) {
 	if link.Dispatch == vmiface.Direct {
 		site.Counts[0]++
 	} else {
-		site.See(f.value(in.b).Ref())
+		seeReceiver(in, f)
 	}
 	return r.call(call, f, link)
+}
+
+// seeReceiver counts the receiver of a call, in the call's second counts too if the first have no place for its class.
+func seeReceiver(in *instr, f address) {
+	site, receiver := address(in.k).site(), f.value(in.b).Ref()
+	others := site.Others
+	site.See(receiver)
+	if site.Others != others {
+		address(in.k + siteSize).site().See(receiver)
+	}
 }
 
 // called tells the policy of a call that has not begun, and hands it to the method's code if there is any by then.

@@ -525,10 +525,21 @@ func execute(in *instr, f, thread, limit address) (*instr, address, address) {
 				site.Counts[0]++
 			case seen.unsigned(layout.ObjectClass) == address(site.Classes[1]):
 				site.Counts[1]++
-			case site.Others != 0:
+			case site.Others == 0:
+				return in, f, 0
+			case in.op == opSee:
 				site.Others++
 			default:
-				return in, f, 0
+				further := address(in.k + siteSize).site()
+				switch {
+				case seen.unsigned(layout.ObjectClass) == address(further.Classes[0]):
+					further.Counts[0]++
+				case seen.unsigned(layout.ObjectClass) == address(further.Classes[1]):
+					further.Counts[1]++
+				case further.Classes[1] == 0:
+					return in, f, 0
+				}
+				site.Others++
 			}
 		default:
 			return in, f, 0

@@ -271,7 +271,7 @@ func (t *translator) increment(in *bytecode.Instr) {
 func (t *translator) storeElement(op op, slots int) {
 	out := instr{op: op, a: t.popSlot(slots), c: t.popSlot(1), b: t.popSlot(1)}
 	if op == opStoreRef {
-		t.see(opSee, out.a)
+		t.see(opSee, out.b)
 	}
 	t.emit(out)
 }

@@ -64,6 +64,7 @@ func (p *Policy) Called(t *vmiface.Thread, m *vmiface.Method) (next int, err err
 			next = callsIfWasHot
 		}
 	case p.warm(m, callsPerReport*callHeat):
+		p.forgetOnce(m)
 		next = callsPerReport
 	default:
 		next = never

@@ -74,6 +74,7 @@ type loop struct{ pc, monitors int }
 type entry struct {
 	heat         atomic.Int64  // since it was last compiled
 	warmSince    atomic.Int64  // the policy's age when the heat began
+	forgot       atomic.Bool   // see forgetOnce
 	wasHot       atomic.Bool   // so lean code will not do
 	calls        atomic.Uint32 // of a loop's method, when the loop was last heard of
 	busy         atomic.Bool   // queued or being compiled

@@ -239,3 +239,20 @@ func TestLeanCodeGivesWayOnceSamplesFindIt(t *testing.T) {
 		require.False(t, code.InUse())
 	})
 }
+
+func TestForgettingKeepsWhatIsCommon(t *testing.T) {
+	type counts = vmiface.SiteCounts
+	ids := func(first, second vmiface.ClassID) [2]vmiface.ClassID { return [2]vmiface.ClassID{first, second} }
+	for name, c := range map[string]struct{ before, after counts }{
+		"a way taken once":        {counts{Counts: [2]uint32{1, 383}}, counts{Counts: [2]uint32{0, 383}}},
+		"a loop's exit":           {counts{Counts: [2]uint32{90000, 384}}, counts{Counts: [2]uint32{90000, 384}}},
+		"a branch seldom met":     {counts{Counts: [2]uint32{3, 9}}, counts{Counts: [2]uint32{3, 9}}},
+		"an early class":          {counts{Counts: [2]uint32{2, 380}, Classes: ids(8, 16), Nulls: 2}, counts{Counts: [2]uint32{380}, Classes: ids(16, 0)}},
+		"one class among many":    {counts{Counts: [2]uint32{2, 80}, Classes: ids(8, 16), Others: 300}, counts{Counts: [2]uint32{2, 80}, Classes: ids(8, 16), Others: 300}},
+		"a few further receivers": {counts{Counts: [2]uint32{190, 190}, Classes: ids(8, 16), Others: 4}, counts{Counts: [2]uint32{190, 190}, Classes: ids(8, 16)}},
+	} {
+		sites := []counts{c.before}
+		forgetRare(sites)
+		assert.Equal(t, c.after, sites[0], name)
+	}
+}
