@@ -31,6 +31,16 @@ public class Passes {
     static int frontend_testedResult(Cell c, int x) { Cell found = find(c, x); return found == null ? -1 : found.value; }
     static int sizeOf(Shape s) { return s.area(); }
     static int frontend_declaredType(Square s) { return sizeOf(s); }
+    record Scaled(Shape shape) implements Shape {
+        public int area() { return 2 * shape.area(); }
+    }
+    static int frontend_wrapped(int x) { return new Scaled(new Strip(x)).area(); }
+    static abstract class Animal { int legs() { return 4; } }
+    static class Cat extends Animal {}
+    static class Dog extends Animal {}
+    static class Fox extends Animal {}
+    static class Hen extends Animal { int legs() { return 2; } }
+    static int frontend_inherited(Animal a) { return a.legs(); }
 
     static boolean isSmall(int x) { return x > 3 && x < 20; }
     static int simplify_inlinedPredicate(int x) { return isSmall(x) ? 5 : x; }
@@ -118,12 +128,16 @@ public class Passes {
         for (int i = 0; i < many.length; i++) {
             few[i % 16] = many[i] = i * i % 101;
         }
+        Animal[] animals = {new Cat(), new Dog(), new Fox(), new Hen()};
         Cell cell = new Cell();
         cell.next = cell;
         for (int i = 0; i < 40; i++) {
             frontend_twoReceivers(i % 3 == 0 ? new Strip(i) : new Square(i));
             frontend_soleTarget(cell);
             frontend_untakenBranch(i);
+            new Scaled(new Square(i)).area();
+            frontend_wrapped(i);
+            frontend_inherited(animals[i % 4]);
             frontend_testedResult(cell, i);
             sizeOf(new Strip(i));
             frontend_declaredType(new Square(i));

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,6 +18,9 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
+
+// address matches the address of a method, which differs from run to run.
+var address = regexp.MustCompile(`\d{10,}L`)
 
 // onRequest is a compiler that shows the requests for the methods of Passes to a function, and declines them all.
 type onRequest func(pass string, req vmiface.Request)
@@ -45,7 +49,7 @@ func TestFrontEndAgainstGoldenFiles(t *testing.T) {
 	eachRequest(t, func(subject string, req vmiface.Request) {
 		_, err := frontend.Compiler{Check: true, Observe: func(pass string, f *ssa.Func) {
 			if pass == "frontend" && subject == pass {
-				texts[filepath.Join("testdata", req.Method.Name()+".txt")] = f.String()
+				texts[filepath.Join("testdata", req.Method.Name()+".txt")] = address.ReplaceAllString(f.String(), "ADDRESS")
 			}
 		}}.Compile(req)
 		if err != nil {
