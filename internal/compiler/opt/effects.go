@@ -64,7 +64,17 @@ func (e *effects) changes(access *ssa.Value) bool {
 	if isElement(access) {
 		return e.all || e.elements&elementClass(access) != 0
 	}
-	return e.all || slices.Contains(e.fields, access.Field)
+	return e.all && !readsConstant(access) || slices.Contains(e.fields, access.Field)
+}
+
+// readsConstant reports whether an access loads what only a constructor writes. It asks for a final class, because a class
+// library replaces some constant fields of others, where the old value would do but is not meant to be read again.
+func readsConstant(access *ssa.Value) bool {
+	field := access.Field
+	if access.Op != ssa.LoadField || field == nil || access.Args[0].IsAllocation() || field.Access().Has(vmiface.Static) {
+		return false
+	}
+	return field.Traits().Has(vmiface.Constant) && field.Class().Access().Has(vmiface.Final)
 }
 
 func loopEffects(l *ssa.Loop) *effects {

@@ -28,6 +28,7 @@ var passes = [...]pass{
 	{"untag", untagPhis},          // keeps values out of their tagged words where paths meet
 	{"escape", removeAllocations}, // keeps short-lived objects in values
 	{"coarsen", coarsenLocks},     // drops nested locks, and merges neighbouring ones
+	{"initialize", initialize},    // drops the stores and fences that a new object does not need
 	{"untag again", untagPhis},    // does so for what were fields
 	{"simplify again", simplify},  // cleans up after that
 	{"hoist", hoist},              // moves what does not change out of loops
@@ -57,6 +58,8 @@ var order = [...]struct{ first, then, why string }{
 	{"number", "untag", "what a word holds is plain only once a load is replaced by what was stored"},
 	{"untag", "escape", "an object escapes through a phi of words, unless that turns out to merge nothing"},
 	{"escape", "coarsen", "a local object's locks go altogether, and a checkpoint's state does not hold a merged one"},
+	{"escape", "initialize", "a materialized object is given all its cells, zero or not"},
+	{"initialize", "hoist", "no load moves out of a loop with a full fence"},
 	{"escape", "untag again", "the fields of a removed object become phis"},
 	{"untag again", "hoist", "an untag proves what its word holds only while it stands behind its test"},
 	{"untag again", "predicate", "a tagged counter is not counted"},

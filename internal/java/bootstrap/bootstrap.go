@@ -30,6 +30,7 @@ const (
 	stringClass    = "java/lang/String"
 	stringType     = "Ljava/lang/String;"
 	lambdaKind     = "Lambda"
+	concatKind     = "Concat"
 	spunClassFlags = classfile.Final | classfile.Super | classfile.Synthetic
 )
 
@@ -38,6 +39,8 @@ const (
 type Resolver interface {
 	// Strict reports whether the site's types are to be checked, which loads them.
 	Strict() bool
+	// HasConcatHelper reports whether the class library has [ConcatHelper].
+	HasConcatHelper() bool
 	IsInterface(descriptor string) bool
 	IsSubtype(descriptor, super string) bool
 	// Reveal returns the kind and the declaring class that MethodHandleInfo gives for a constant. They are those of
@@ -96,6 +99,11 @@ func Shareable(caller *classfile.Class, index int) bool {
 	return Knows(caller, index) && kindAt(caller, index) != lambdaKind
 }
 
+// Concatenates reports whether the call site at index joins strings.
+func Concatenates(caller *classfile.Class, index int) bool {
+	return kindAt(caller, index) == concatKind
+}
+
 func kindAt(caller *classfile.Class, index int) string {
 	kind, _ := spinner(caller.Bootstraps[caller.Pool.Dynamic(index).Bootstrap].Method)
 	return kind
@@ -108,9 +116,9 @@ func spinner(method classfile.Handle) (kind string, spin func(*site)) {
 	case "java/lang/invoke/LambdaMetafactory.altMetafactory":
 		return lambdaKind, (*site).altMetafactory
 	case "java/lang/invoke/StringConcatFactory.makeConcat":
-		return "Concat", (*site).makeConcat
+		return concatKind, (*site).makeConcat
 	case "java/lang/invoke/StringConcatFactory.makeConcatWithConstants":
-		return "Concat", (*site).makeConcatWithConstants
+		return concatKind, (*site).makeConcatWithConstants
 	case "java/lang/runtime/ObjectMethods.bootstrap":
 		return "Record", (*site).objectMethod
 	case "java/lang/runtime/SwitchBootstraps.typeSwitch":

@@ -24,37 +24,62 @@ func (s *site) makeConcat() { s.concat(strings.Repeat(operandTag, len(s.params))
 
 func (s *site) makeConcatWithConstants() { s.concat(s.textArg(classfile.TagString)) }
 
-// concat writes a Target that appends each part of a recipe to a StringBuilder.
+// A part of a recipe is a text, or else a value. push returns the type of what it has pushed.
+type part struct {
+	text string
+	push func() (descriptor string)
+}
+
+// concat writes a Target that joins the parts of a recipe.
 func (s *site) concat(recipe string) {
 	if n := strings.Count(recipe, operandTag); n != len(s.params) || !isReference(s.result) {
 		s.fail("a recipe with %d operands does not suit %s", n, s.Descriptor)
 		return
 	}
 	c := s.begin()
-	newBuilder(c, len(recipe)+charsPerValue*len(s.params))
-	slots := locals(s.params, 0)
-	params := s.params
-	for recipe != "" {
-		length := 1
-		switch recipe[:1] {
-		case operandTag:
-			appendValue(c.Load(params[0], slots[0]), params[0])
-			params = params[1:]
-			slots = slots[1:]
-		case constantTag:
-			appendValue(c, s.pushConstant(c, s.anyArg()))
-		default:
-			length = strings.IndexAny(recipe, operandTag+constantTag)
-			if length < 0 {
-				length = len(recipe)
+	parts := s.partsOf(c, recipe)
+	if s.resolver.HasConcatHelper() {
+		s.concatExactly(c, parts)
+	} else {
+		newBuilder(c, len(recipe)+charsPerValue*len(s.params))
+		for _, p := range parts {
+			if p.push == nil {
+				appendText(c, p.text)
+			} else {
+				appendValue(c, p.push())
 			}
-			appendText(c, recipe[:length])
 		}
-		recipe = recipe[length:]
+		finishBuilder(c)
 	}
-	finishBuilder(c)
 	s.convert(c, stringType, s.result)
 	c.Return(s.result)
+}
+
+func (s *site) partsOf(c *classfile.CodeBuilder, recipe string) (parts []part) {
+	slots, operands := locals(s.params, 0), 0
+	for recipe != "" {
+		var p part
+		switch recipe[:1] {
+		case operandTag:
+			param, slot := s.params[operands], slots[operands]
+			operands++
+			p.push = func() string {
+				c.Load(param, slot)
+				return param
+			}
+		case constantTag:
+			index := s.anyArg()
+			p.push = func() string { return s.pushConstant(c, index) }
+		default:
+			p.text = recipe
+			if end := strings.IndexAny(recipe, operandTag+constantTag); end >= 0 {
+				p.text = recipe[:end]
+			}
+		}
+		parts = append(parts, p)
+		recipe = recipe[max(1, len(p.text)):]
+	}
+	return parts
 }
 
 // pushConstant pushes an entry of the caller's pool and returns its type.

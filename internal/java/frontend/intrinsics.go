@@ -19,7 +19,12 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 	if result != nil {
 		return result, true
 	}
+	if result = b.comparison(m, args); result != nil {
+		return result, true
+	}
 	switch name := m.Name(); m.Class().Name() {
+	case "java/lang/reflect/Array":
+		return b.anyElement(m, args)
 	case "java/lang/Math", "java/lang/StrictMath":
 		result = b.math(name, args)
 	case "java/lang/Integer", "java/lang/Long":

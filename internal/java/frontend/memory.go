@@ -95,7 +95,7 @@ func (b *builder) getField(f *vmiface.Field) {
 	declare(v, f.Class(), f.Descriptor())
 	b.push(b.captured(b.block.Emit(v)))
 	if f.Access().Has(vmiface.Volatile) {
-		b.fence(asm.Acquire)
+		b.fence(asm.Acquire).SetArgs(holder)
 	}
 }
 
@@ -107,9 +107,9 @@ func (b *builder) putField(f *vmiface.Field) {
 		b.capture(v.Args[0], f, value)
 		return
 	}
-	b.fence(asm.Release)
+	b.fence(asm.Release).SetArgs(v.Args[0])
 	b.block.Append(v)
-	b.fence(asm.Full)
+	b.fence(asm.Full).SetArgs(v.Args[0])
 }
 
 func (b *builder) length(array *ssa.Value) *ssa.Value {

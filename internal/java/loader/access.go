@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jitvm/jitvm/internal/java/bootstrap"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -14,7 +15,7 @@ func (k *Class) samePackage(other *Class) bool { return k.Loader == other.Loader
 
 func (k *Class) canAccess(c *vmiface.Class) bool {
 	c = baseOf(c)
-	if k.unchecked || k.samePackage(Of(c)) {
+	if k.unchecked || k.samePackage(Of(c)) || k.isHelpedBy(c.Name()) {
 		return true
 	}
 	if !c.Access().Has(vmiface.Public) {
@@ -23,6 +24,8 @@ func (k *Class) canAccess(c *vmiface.Class) bool {
 	isPrimitive := c.Kind() != vmiface.Reference
 	return isPrimitive || k.module.barrier(Of(c).module, Of(c).pkg) == ""
 }
+
+func (k *Class) isHelpedBy(name string) bool { return k.concatenates && name == bootstrap.ConcatHelper }
 
 // moduleComplaint says why k cannot access a public class.
 func (k *Class) moduleComplaint(c *vmiface.Class) string {
@@ -42,7 +45,7 @@ func (k *Class) actor() *Class {
 func (k *Class) canAccessMember(t *vmiface.Thread, named, owner *vmiface.Class, access vmiface.Access) (bool, error) {
 	actor := k.actor()
 	switch {
-	case access.Has(vmiface.Public) || k.unchecked || owner == k.class || owner == actor.class:
+	case access.Has(vmiface.Public) || k.unchecked || owner == k.class || owner == actor.class || k.isHelpedBy(owner.Name()):
 		return true, nil
 	case access.Has(vmiface.Private):
 		mine, err := actor.NestHost(t)

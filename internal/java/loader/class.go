@@ -33,6 +33,7 @@ type Class struct {
 	privileged, unchecked bool
 	outline               *outline.Class // whose positions are those of both File and class
 	caller                *Class         // of a class that was spun for a call site: it acts with this class's rights
+	concatenates          bool           // that site is a concatenation, so it may use bootstrap.ConcatHelper too
 	nestHost              atomic.Pointer[Class]
 	failure               atomic.Pointer[string] // why its initialiser failed
 

@@ -81,6 +81,8 @@ func (k *Class) fieldTraits(f *classfile.Member, trusted bool) vmiface.Traits {
 		return vmiface.Seldom
 	case is("java/lang/invoke/MemberName", "method"), is("java/lang/invoke/LambdaForm", "vmentry"):
 		return vmiface.Stable // whatever replaces its value does the same
+	case is(stringClass, "hash"):
+		return vmiface.Stable
 	case !f.Access.Has(classfile.Final):
 		return 0
 	case is("java/lang/System", "in"), is("java/lang/System", "out"), is("java/lang/System", "err"):

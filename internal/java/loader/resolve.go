@@ -32,6 +32,9 @@ func (k *Class) classNamed(t *vmiface.Thread, name string) (*vmiface.Class, erro
 	case k.actor().File.Name:
 		return k.actor().class, nil
 	}
+	if k.isHelpedBy(name) { // which the program does not name, so its loader is not asked
+		return k.registry().boot.Load(t, name)
+	}
 	return k.Loader.Load(t, name)
 }
 

@@ -22,6 +22,9 @@ type siteResolver struct {
 // leaves out the embedded core too, which lacks many classes that a program may name and never use.
 func (s *siteResolver) Strict() bool { return s.k.registry().linker != nil && !s.k.Loader.IsBoot() }
 
+// HasConcatHelper holds for every JDK, and not for the embedded core.
+func (s *siteResolver) HasConcatHelper() bool { return s.k.registry().linker != nil }
+
 func (s *siteResolver) typeOf(descriptor string) (c *vmiface.Class) {
 	if s.err == nil {
 		c, s.err = s.k.ResolveType(s.t, descriptor)
@@ -116,6 +119,7 @@ func (k *Class) defineSpun(t *vmiface.Thread, index int, data []byte) (vmiface.L
 		return vmiface.Link{}, err
 	}
 	spun.caller = k.actor()
+	spun.concatenates = bootstrap.Concatenates(k.File, index)
 	spun.Hidden = true
 	spun.group = k.group
 	def, err := spun.prepare(t)
