@@ -7,7 +7,7 @@ import "github.com/jitvm/jitvm/internal/runtime/codespace"
 type Code struct {
 	block       codespace.Block[*Code]
 	request     Request
-	sites       []Site
+	sites       siteTable
 	constants   []Value
 	roots       []*Handle
 	weak        *mentions // in place of roots, if the code mentions a class that can be unloaded
@@ -51,22 +51,6 @@ func (c *Code) InUse() bool { return c.block.InUse() }
 
 // dead reports whether the code has been invalidated or freed.
 func (c *Code) dead() bool { return c.block.Invalid() }
-
-// siteAt returns the site with a return address at an offset, or nil. It searches by hand, because package slices would
-// copy each site that it looks at.
-func (c *Code) siteAt(offset int) *Site {
-	for sites := c.sites; len(sites) > 0; {
-		switch middle := len(sites) / 2; {
-		case sites[middle].Offset < offset:
-			sites = sites[middle+1:]
-		case sites[middle].Offset > offset:
-			sites = sites[:middle]
-		default:
-			return &sites[middle]
-		}
-	}
-	return nil
-}
 
 func (c *Code) freeRoots() {
 	for _, root := range c.roots {

@@ -81,7 +81,8 @@ func (rt *Runtime) install(req Request, c *Compilation, took time.Duration) (*Co
 		return nil, fmt.Errorf("%v: %w", req.Method, err)
 	}
 	code := newCode(req, c.FrameSize)
-	code.sites, code.constants, code.assumptions = c.Sites, c.Constants, c.Assumptions
+	code.constants, code.assumptions = c.Constants, c.Assumptions
+	code.sites.pack(c.Sites)
 	replaced, err := rt.writeAndPublish(code, c)
 	if err != nil {
 		rt.events.record(Event{Kind: Discarded, Request: req, Compilation: c, Reason: err.Error(), Took: took})

@@ -75,7 +75,7 @@ func (t *Thread) nativeFrame(f *walkedFrame, sp Addr, record mem.Addr) {
 	if f.code == nil {
 		panic(fmt.Sprintf("vmiface: return address %#x is in no installed code: is a FrameSize wrong?", pc))
 	}
-	f.site = f.code.siteAt(int(pc - f.code.block.Addr))
+	f.site = f.code.sites.at(int(pc - f.code.block.Addr))
 	if sp <= Addr(record) && Addr(record) < f.end() {
 		f.record = mem.At[Frame](record)
 	}
