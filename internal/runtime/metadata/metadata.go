@@ -42,8 +42,8 @@ const (
 	spaceSize = 1 << 30
 	// addressShare is the part of a limit on the process's addresses that a space may take.
 	addressShare = 32
-	// commitSize is the step in which the space becomes usable.
-	commitSize = 1 << 20
+	// commitSize is the step in which the space becomes usable. It is the usual size of a huge page.
+	commitSize = 2 << 20
 	// chunkSize is what an owner takes at a time. A record that is no smaller gets a chunk to itself.
 	chunkSize = 16 << 10
 	// zeroPrefix is the bytes at the base that are never handed out.
@@ -88,6 +88,8 @@ func New() (*Space, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A small program stays on small pages.
+	mem.AdviseHugePages(region.Start().Add(commitSize), size-commitSize, true)
 	s := &Space{region: region, size: size, arenas: map[Owner]*arena{}, spare: buddies{base: region.Start()}}
 	if _, err := s.takeChunk(zeroPrefix); err != nil {
 		return nil, errors.Join(err, region.Unmap())
