@@ -12,9 +12,6 @@ import (
 // shareClassPath tells a JDK's system class loader where the class path is, and lets it read there. An embedder's file
 // system appears as a directory of its own. all has the elements that come first, and known is what Go can search of it.
 func (v *VM) shareClassPath(all []string, known loader.ClassPath) {
-	if _, patched := v.config.natives.Properties["jdk.module.patch.0"]; !patched {
-		v.classes.TakeShortcuts(known)
-	}
 	for i, part := range v.config.classPath {
 		place := func(name string) string { return name }
 		if _, onHost := part.fsys.(classpath.Host); !onHost {
@@ -32,6 +29,9 @@ func (v *VM) shareClassPath(all []string, known loader.ClassPath) {
 		for _, name := range v.classPath.Jars()[i] {
 			v.config.natives.Readable = append(v.config.natives.Readable, place(name))
 		}
+	}
+	if _, patched := v.config.natives.Properties["jdk.module.patch.0"]; !patched {
+		v.classes.TakeShortcuts(known, len(all))
 	}
 	v.config.natives.Readable = append(v.config.natives.Readable, all...)
 	v.config.natives.Properties["java.class.path"] = strings.Join(all, ":")

@@ -66,7 +66,11 @@ func (b *Bundle) read(module, name string) (classpath.File, error) {
 		file.Trusted = true
 		return file, err
 	}
-	data, err := b.image.Read(module, name)
+	image := b.image
+	if b.image.IsCompressed(module, name) && b.planned() != nil && b.planned().IsCompressed(module, name) {
+		image = b.planned()
+	}
+	data, err := image.Read(module, name)
 	return classpath.File{Data: data, Origin: "jrt:/" + module, Trusted: true}, b.imageError(err)
 }
 
@@ -83,6 +87,9 @@ func (a Application) Find(name string) (classpath.File, error) { return a.bundle
 func (a Application) Locate(name string) (element int, ok bool) {
 	return a.bundle.classPath().Locate(name)
 }
+
+// Elements is classpath.Path.Elements.
+func (a Application) Elements() []classpath.Element { return a.bundle.classPath().Elements() }
 
 func (b *Bundle) openClassPath() *classpath.Path {
 	var p classpath.Path

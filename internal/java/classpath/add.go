@@ -35,6 +35,7 @@ func (p *Path) Add(fsys fs.FS, elements ...string) {
 		}
 		for _, name := range names {
 			a.add(path.Clean(name), true)
+			p.given++
 		}
 	}
 }
@@ -94,7 +95,7 @@ func (a adder) add(name string, given bool) {
 		a.skip(name, err)
 	case info.IsDir():
 		a.entries = append(a.entries, directory{a.fsys, name})
-		a.elements = append(a.elements, Element{Name: name, InManifest: !given})
+		a.elements = append(a.elements, Element{Name: name, InManifest: !given, Position: a.given, Attributes: map[string]string{}})
 	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
 		a.skip(name, errors.New("neither a jar nor a directory"))
 	default:
@@ -109,9 +110,9 @@ func (a adder) addJar(name string, given bool) {
 		return
 	}
 	a.entries = append(a.entries, j)
-	a.elements = append(a.elements, Element{Name: name, IsJar: true, InManifest: !given})
 	a.open = append(a.open, file)
-	manifest, err := j.manifest()
+	manifest, attributes, err := j.manifest()
+	a.elements = append(a.elements, Element{Name: name, IsJar: true, InManifest: !given, Position: a.given, Attributes: attributes})
 	if err != nil {
 		a.skip(j.origin(manifestName), err)
 	}

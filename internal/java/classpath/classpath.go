@@ -40,6 +40,7 @@ type Path struct {
 	jars     [][]string
 	exclude  []string
 	elements []Element
+	given    int // the Position of the next
 }
 
 type entry interface {
@@ -81,6 +82,11 @@ type Element struct {
 	IsJar bool
 	// InManifest says that it is there because a manifest names it.
 	InManifest bool
+	// Position is otherwise its place among all that Add was given, with each "dir/*" expanded.
+	Position int
+	// Attributes has what its manifest says of all its packages, by names in lower case. It is nil if the manifest says more
+	// than that of a package, or if a JDK might read it differently.
+	Attributes map[string]string
 }
 
 // Elements returns the elements in the order in which they were added, with those that manifests name.

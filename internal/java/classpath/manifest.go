@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"unicode/utf8"
 )
 
 const manifestName = "META-INF/MANIFEST.MF"
@@ -27,23 +28,61 @@ func ReadManifest(fsys fs.FS, name string) (Manifest, error) {
 		return Manifest{}, fmt.Errorf("%s: %w", name, cause(err))
 	}
 	defer file.Close()
-	manifest, err := j.manifest()
+	manifest, _, err := j.manifest()
 	if err != nil {
 		return Manifest{}, fmt.Errorf("%s: %w", j.origin(manifestName), err)
 	}
 	return manifest, nil
 }
 
-func (j *jar) manifest() (Manifest, error) {
+// manifest also returns Element.Attributes.
+func (j *jar) manifest() (Manifest, map[string]string, error) {
 	data, err := read(j, manifestName)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Manifest{}, nil
+		return Manifest{}, map[string]string{}, nil
 	}
 	if err != nil {
-		return Manifest{}, err
+		return Manifest{}, nil, err
 	}
-	return parseManifest(string(data))
+	manifest, err := parseManifest(string(data))
+	return manifest, plainAttributes(string(data)), err
 }
+
+// plainAttributes returns the main section of a manifest that is well formed, seals nothing and has no section for a package.
+func plainAttributes(text string) map[string]string {
+	const longestLine, longestName = 500, 70 // a JDK refuses a little more than these
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if !strings.HasSuffix(text, "\n") || strings.ContainsAny(text, "\r\x00") {
+		return nil
+	}
+	for line := range strings.Lines(text) {
+		if len(line) > longestLine {
+			return nil
+		}
+	}
+	attributes := map[string]string{}
+	inMain, inSection := true, true
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\n ", ""), "\n") {
+		if line == "" {
+			inMain, inSection = false, false
+			continue
+		}
+		name, value, ok := strings.Cut(line, ": ")
+		name = strings.ToLower(name)
+		wellFormed := ok && name != "" && len(name) <= longestName && strings.Trim(name, nameLetters) == "" && utf8.ValidString(value)
+		startsBadly := !inSection && (name != "name" || strings.HasSuffix(value, "/"))
+		if !wellFormed || startsBadly || name == "sealed" {
+			return nil
+		}
+		inSection = true
+		if inMain {
+			attributes[name] = value
+		}
+	}
+	return attributes
+}
+
+const nameLetters = "abcdefghijklmnopqrstuvwxyz0123456789-_"
 
 // parseManifest reads the main section, which ends at the first empty line. A line that starts with a space continues
 // the one before it, even in the middle of a character.

@@ -119,7 +119,7 @@ func (l *Loader) Define(t *vmiface.Thread, d Definition) (*vmiface.Class, error)
 	case err != nil:
 		return nil, err
 	case known && c == k.class:
-		l.registry.shortcuts.precedents.Store(at, &precedent{l, k.module, k.domain})
+		l.registry.shortcuts.note(at, &precedent{l, k.module, k.domain})
 	case known && Of(c).byShortcut: // another thread has not waited for the ClassLoader
 	case c != k.class:
 		return nil, l.registry.throwf(t, linkageError, "loader %s attempted duplicate %s definition for %s. (%s is in %s)",

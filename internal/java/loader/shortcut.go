@@ -12,13 +12,15 @@ import (
 // The JDK's built-in loaders are Java code, which is slow while it is still interpreted. What only they can do for a class is
 // to define its Package and choose its ProtectionDomain, and those are the same for all classes of one package from one
 // place. So once such a loader has defined a class with the very bytes that Go finds under that name, Go defines the
-// class's neighbours itself.
+// class's neighbours itself. On the class path it seldom needs even that one: see introduce.go.
 
 // A ClassPath is the system class loader's, as far as Go can read it.
 type ClassPath interface {
 	Source
 	// Locate is classpath.Path.Locate.
 	Locate(name string) (element int, ok bool)
+	// Elements is classpath.Path.Elements.
+	Elements() []classpath.Element
 }
 
 // A neighbourhood is a package in one element of the class path, or in the library's image.
@@ -33,16 +35,35 @@ const inImage = -1
 type precedent struct {
 	loader *Loader
 	module *Module
-	domain vmiface.Ref // which that class keeps alive
+	domain vmiface.Ref // which the ClassLoader keeps alive
 }
 
 type shortcuts struct {
 	classPath  ClassPath // nil if no shortcut is taken
+	given      int       // how many elements the ClassLoader was given
+	domains    sync.Map  // from the index of an element to its ProtectionDomain
 	precedents sync.Map  // from a neighbourhood to its *precedent
 }
 
-// TakeShortcuts must be called before any Java code runs.
-func (r *Registry) TakeShortcuts(classPath ClassPath) { r.shortcuts.classPath = classPath }
+// TakeShortcuts must be called before any Java code runs. The elements that classPath was given are the first of so many in
+// the property java.class.path.
+func (r *Registry) TakeShortcuts(classPath ClassPath, given int) {
+	r.shortcuts.classPath, r.shortcuts.given = classPath, given
+}
+
+// precedent returns nil if there is none.
+func (s *shortcuts) precedent(at neighbourhood) *precedent {
+	known, _ := s.precedents.Load(at)
+	p, _ := known.(*precedent)
+	return p
+}
+
+func (s *shortcuts) note(at neighbourhood, p *precedent) {
+	s.precedents.Store(at, p)
+	if at.element != inImage && p.domain != vmiface.Null {
+		s.domains.Store(at.element, p.domain)
+	}
+}
 
 // read reports false if Go cannot, which leaves saying why to the ClassLoader.
 func (r *Registry) read(t *vmiface.Thread, at neighbourhood, module *Module, name string) (file classpath.File, ok bool) {
@@ -85,17 +106,22 @@ func (l *Loader) shortcut(t *vmiface.Thread, name string) (*vmiface.Class, error
 		return nil, nil
 	}
 	at := neighbourhood{packageOf(name), inImage}
-	known, ok := r.shortcuts.precedents.Load(at)
-	if !ok && l.role == appLoader {
-		at.element, ok = r.shortcuts.classPath.Locate(name + ".class")
-		if ok {
-			known, ok = r.shortcuts.precedents.Load(at)
+	p := r.shortcuts.precedent(at)
+	if p == nil && l.role == appLoader {
+		var found bool
+		at.element, found = r.shortcuts.classPath.Locate(name + ".class")
+		if !found {
+			return nil, nil
 		}
+		p = r.shortcuts.precedent(at)
 	}
-	if !ok {
-		return nil, nil
+	var err error
+	if p == nil && l.role == appLoader {
+		p, err = l.introduce(t, at, name)
 	}
-	p := known.(*precedent)
+	if p == nil {
+		return nil, err
+	}
 	c, err := p.follow(t, at, name)
 	if c == nil || p.loader == l {
 		return c, err
