@@ -106,7 +106,7 @@ func (m *machine) fillCache(draft *bundle.Draft, program []string) error {
 	if err != nil {
 		return fmt.Errorf("no start-up cache can be made, and -no-cache leaves it out: %w", err)
 	}
-	if err := draft.SetCache(heap, ""); err != nil {
+	if err := draft.SetCache(b, heap, ""); err != nil {
 		return err
 	}
 	b, err = m.useDraft(draft)
@@ -117,7 +117,7 @@ func (m *machine) fillCache(draft *bundle.Draft, program []string) error {
 	if err := m.train(program, func(v *vm.VM) { plan = warm.Learn(v.Runtime(), b) }); err != nil {
 		return err
 	}
-	return draft.SetCache(heap, plan)
+	return draft.SetCache(b, heap, plan)
 }
 
 // useDraft has the machine run on a bundle as it stands.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jitvm/jitvm/internal/java/classpath"
 	"github.com/jitvm/jitvm/internal/java/jdk"
+	"github.com/jitvm/jitvm/internal/java/jimage"
 )
 
 // A Plan lists the classes that a run has loaded, in that order, and their methods that it called. It has a line for each:
@@ -107,10 +108,10 @@ func (p Plan) lines(yield func(line) bool) {
 	}
 }
 
-// Classes returns the names of the classes.
-func (p Plan) Classes() (names []string) {
+// Files returns the names of the class files. Those of the class path have no module.
+func (p Plan) Files() (names []jimage.Name) {
 	for l := range p.lines {
-		names = append(names, l.class)
+		names = append(names, jimage.Name{Module: l.module, Path: l.class + ".class"})
 	}
 	return names
 }

@@ -72,6 +72,7 @@ type Bundle struct {
 	classPath func() *classpath.Path
 	absent    func() map[string]string
 	heap      func() (*snapshot.Snapshot, error)
+	planned   func() *jimage.Image // or nil
 	shelf     *ahead.Shelf
 	classes   sync.Map // from a classKey that is not on the shelf to its *sharedClass
 

@@ -12,17 +12,19 @@ import (
 
 	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/interp"
+	"github.com/jitvm/jitvm/internal/java/jimage"
 	"github.com/jitvm/jitvm/internal/java/snapshot"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
 // cacheVersion must grow with each change of what the cache holds, or of what a library's start leaves in its heap.
-const cacheVersion = 2
+const cacheVersion = 3
 
 const (
-	cacheKeyName  = cachePrefix + "key"
-	cacheHeapName = cachePrefix + "heap"
-	cachePlanName = cachePrefix + "plan"
+	cacheKeyName     = cachePrefix + "key"
+	cacheHeapName    = cachePrefix + "heap"
+	cacheClassesName = cachePrefix + "classes" // an image with the library's classes of the plan, which lie all over its own
+	cachePlanName    = cachePrefix + "plan"
 )
 
 // A cacheKey tells the builds and bundles that a cache fits.
@@ -80,6 +82,12 @@ func (b *Bundle) openCache() {
 		}
 		return snapshot.Decode(data)
 	})
+	b.planned = sync.OnceValue(func() *jimage.Image {
+		if unfit != nil {
+			return nil
+		}
+		return b.openPlanned()
+	})
 	b.shelf = ahead.NewShelf(plan, b.read)
 	b.shelf.Start(func() { _, _ = b.heap() }) // the VM gets the error
 }
@@ -99,6 +107,20 @@ func (b *Bundle) readPlan() (ahead.Plan, error) {
 	return ahead.Plan(text), err
 }
 
+// openPlanned returns nil if the cache's copies of classes are damaged, since the library has them too.
+func (b *Bundle) openPlanned() *jimage.Image {
+	data, err := b.readWhole(cacheClassesName)
+	if err != nil {
+		return nil
+	}
+	image, err := jimage.Parse(data)
+	if err != nil {
+		return nil
+	}
+	image.KeepChunks()
+	return image
+}
+
 func (b *Bundle) readCached(name string) (string, error) {
 	data, err := b.readWhole(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -116,10 +138,11 @@ func (b *Bundle) WasHot(m *vmiface.Method) bool { return b.shelf.WasHot(m) }
 // Snapshot returns the booted library's heap, or why the cache has none that fits.
 func (b *Bundle) Snapshot() (*snapshot.Snapshot, error) { return b.heap() }
 
-// SetCache gives a bundle a start-up cache, in place of any that it had. Of a training run, the plan has only names from its
-// classes.
-func (d *Draft) SetCache(heap *snapshot.Snapshot, plan ahead.Plan) error {
-	key, err := json.Marshal(currentKey(d.checksums()))
-	d.cache = []entry{{cacheKeyName, key}, {cacheHeapName, heap.Encode()}, {cachePlanName, []byte(plan)}}
-	return err
+// SetCache gives a draft a start-up cache, in place of any that it had. b is the draft as it stands. Of a training run, the plan
+// has only names from its classes.
+func (d *Draft) SetCache(b *Bundle, heap *snapshot.Snapshot, plan ahead.Plan) error {
+	key, keyErr := json.Marshal(currentKey(d.checksums()))
+	classes, err := b.image.Extract(plan.Files())
+	d.cache = []entry{{cacheKeyName, key}, {cacheHeapName, heap.Encode()}, {cachePlanName, []byte(plan)}, {cacheClassesName, classes}}
+	return errors.Join(keyErr, err)
 }

@@ -105,8 +105,10 @@ func (d *Draft) addImage(recipe Recipe, uses names) error {
 // earlyClasses returns the class files of every start, and then the ones that the JDK's own list says most programs load.
 func earlyClasses(home *jdk.Home) (names []string) {
 	list, _ := os.ReadFile(filepath.Join(home.Dir, "lib", "classlist")) // without it, programs unpack more
-	common := slices.Sorted(strings.Lines(string(list)))
-	for _, line := range slices.Concat(ahead.BootPlan(home.Release).Classes(), common) {
+	for _, file := range ahead.BootPlan(home.Release).Files() {
+		names = append(names, file.Path)
+	}
+	for _, line := range slices.Sorted(strings.Lines(string(list))) {
 		if words := strings.Fields(line); len(words) > 0 {
 			names = append(names, words[0]+".class")
 		}

@@ -19,7 +19,8 @@ import (
 // each chunk with Zstandard, checksum included. A file's own entry then only says where in which chunk it lies. No JDK knows
 // this method: the VM unpacks for the class library.
 const (
-	chunkSize = 256 << 10 // or more, by its last file
+	// Larger chunks pack better, and cost more to whoever wants one file. Each may exceed its size by its last file.
+	smallChunk, mediumChunk, largeChunk = 256 << 10, 512 << 10, 1 << 20
 
 	// The chunks are entries of this module, which no tree lists, and their names are their numbers.
 	chunkModule = "jitvm"
@@ -34,11 +35,17 @@ type chunk struct{ data func() ([]byte, error) }
 type chunkCache struct {
 	mu       lock.Mutex[lock.Leaf]
 	byNumber map[uint64]weak.Pointer[chunk]
+	keep     bool // see KeepChunks
+	kept     []*chunk
 }
 
 var decoder = sync.OnceValues(func() (*zstd.Decoder, error) { return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxUnpacked)) })
 
-// piece returns a copy of a file, so that its chunk can go.
+// KeepChunks suits an image all of whose files will be read and kept: each chunk is unpacked only once, and its files stay in it.
+// It comes before the first Read.
+func (img *Image) KeepChunks() { img.chunks.keep = true }
+
+// piece returns a file, as a copy if its chunk is to go.
 func (img *Image) piece(place []byte) ([]byte, error) {
 	var number, offset, size uint64
 	r := bytes.NewReader(place)
@@ -57,6 +64,9 @@ func (img *Image) piece(place []byte) ([]byte, error) {
 	if size > uint64(len(data)) {
 		return nil, fmt.Errorf("%w: an entry lies past the end of chunk %d", errDamaged, number)
 	}
+	if img.chunks.keep {
+		return data[:size:size], nil
+	}
 	return bytes.Clone(data[:size]), nil
 }
 
@@ -68,6 +78,9 @@ func (img *Image) chunk(number uint64) *chunk {
 	if c == nil {
 		c = &chunk{sync.OnceValues(func() ([]byte, error) { return img.unpackChunk(number) })}
 		cache.byNumber[number] = weak.Make(c)
+		if cache.keep {
+			cache.kept = append(cache.kept, c)
+		}
 	}
 	return c
 }
@@ -89,10 +102,10 @@ func (img *Image) unpackChunk(number uint64) ([]byte, error) {
 }
 
 // join puts the files into chunks, in their order, and gives each its place there.
-func join(files []*entry) (chunks []*entry) {
+func join(files []*entry, chunkSize func(*entry) int) (chunks []*entry) {
 	var open *entry
 	for _, e := range files {
-		if open == nil || len(open.content) >= chunkSize {
+		if open == nil || len(open.content) >= chunkSize(e) {
 			open = &entry{module: chunkModule, base: strconv.Itoa(len(chunks))}
 			chunks = append(chunks, open)
 		}

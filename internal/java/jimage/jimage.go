@@ -127,6 +127,12 @@ func (img *Image) Read(module, name string) ([]byte, error) {
 	return data, nil
 }
 
+// IsCompressed reports whether the image has an entry that Read would have to unpack.
+func (img *Image) IsCompressed(module, name string) bool {
+	loc, ok := img.find(module, name)
+	return ok && loc[packedSize] != 0
+}
+
 // ModuleOf returns the module that holds a package, whose name may be dotted or slashed.
 func (img *Image) ModuleOf(pkg string) (module string, ok bool) {
 	pairs, err := img.Read(packagesTree, strings.ReplaceAll(pkg, "/", "."))

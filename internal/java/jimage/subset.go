@@ -77,7 +77,15 @@ func (img *Image) Subset(modules, early []string, plain int, progress func(done,
 		plain -= len(packed[0].content)
 		packed = packed[1:]
 	}
-	chunks := join(packed)
+	chunks := join(packed, func(e *entry) int {
+		switch {
+		case rank[e.path()] < 0:
+			return smallChunk
+		case e.module == "java.base":
+			return mediumChunk
+		}
+		return largeChunk
+	})
 	if err := pack(chunks, progress); err != nil {
 		return nil, err
 	}
@@ -94,6 +102,33 @@ func (img *Image) Subset(modules, early []string, plain int, progress func(done,
 		}
 	}
 	return s, nil
+}
+
+// A Name is that of a file in a module.
+type Name struct{ Module, Path string }
+
+// Extract writes an image that has, in this order and with no directories, those of the named files that are compressed here.
+// To read them all then unpacks nothing else.
+func (img *Image) Extract(names []Name) ([]byte, error) {
+	var files []*entry
+	for _, name := range names {
+		loc, ok := img.find(name.Module, name.Path)
+		if !ok || loc[packedSize] == 0 {
+			continue
+		}
+		content, err := img.content(loc)
+		if err != nil {
+			return nil, fmt.Errorf("%s/%s: %w", name.Module, name.Path, err)
+		}
+		e := img.entryAt(loc)
+		e.content = content
+		files = append(files, e)
+	}
+	chunks := join(files, func(*entry) int { return smallChunk })
+	if err := pack(chunks, func(int, int) {}); err != nil {
+		return nil, err
+	}
+	return write(slices.Concat(files, chunks)), nil
 }
 
 // collect reads the entries that belong to some modules, in order of their names.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/jitvm/jitvm/internal/java/loader"
@@ -22,6 +23,7 @@ type bootStep func(bind.Env) error
 // The thread is not attached, before or after.
 func (l *Library) BootJDK(t *vmiface.Thread) (*loader.Loader, error) {
 	defer t.Release(t.Mark())
+	growStack()
 	env := bind.NewEnv(t, l.classes)
 	later := []bootStep{l.secondPhase, phase("initPhase3"), l.findSystemLoader}
 	if err := l.take(env, []bootStep{l.restore}, l.firstPhase(), later); err != nil {
@@ -29,6 +31,14 @@ func (l *Library) BootJDK(t *vmiface.Thread) (*loader.Loader, error) {
 	}
 	l.Threads.SetAside(env, l.systemLoader)
 	return l.systemLoader, nil
+}
+
+// growStack gives the goroutine the stack that a boot needs while there are few frames to move, and in one step.
+//
+//go:noinline
+func growStack() {
+	var frame [48 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 func (l *Library) firstPhase() []bootStep {

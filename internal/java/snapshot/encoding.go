@@ -48,6 +48,7 @@ func (s *Snapshot) walk(c *coder) {
 	number(c, &s.BootLayer)
 	number(c, &s.UnnamedBootModule)
 	list(c, &s.Tables, func(i *index) { number(c, i) })
+	list(c, &s.IdentityTables, func(i *index) { number(c, i) })
 	list(c, &s.Properties, c.text)
 }
 

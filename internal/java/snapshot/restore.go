@@ -170,6 +170,12 @@ func (r *Restored) setStatics(t *vmiface.Thread, c *vmiface.Class, values []vmif
 
 // Rehash comes as soon as there is a Thread to run Java code on.
 func (r *Restored) Rehash(env bind.Env) error {
+	t := env.Thread()
+	mark := t.Mark()
+	for _, table := range r.IdentityTables {
+		relink(env, env.Root(r.objects[table]))
+		t.Release(mark)
+	}
 	for _, table := range r.Tables {
 		if err := env.Scope(func() error { return rehash(env, env.Root(r.objects[table])) }); err != nil {
 			return err

@@ -33,8 +33,9 @@ type Snapshot struct {
 	Modules []module
 
 	BootLayer, UnnamedBootModule index
-	// Tables are the hash tables to build again.
-	Tables []index
+	// Tables are the hash tables that the library must build again. Go can mend the IdentityTables, whose keys all have
+	// their identity hashes.
+	Tables, IdentityTables []index
 	// Properties are the names that saved classes may have asked for. One that ends in a dot is a prefix.
 	Properties []string
 }

@@ -14,14 +14,18 @@ type tableKind struct {
 	// a key in the given field.
 	stride int
 	key    string
+	// spread turns a key's hash code into the hash that its node keeps, whose low bits choose the slot. It may be nil.
+	spread func(uint32) uint32
 }
 
 func kindOf(c *vmiface.Class) (kind tableKind, ok bool) {
 	switch c.Name() {
-	case "java/util/HashMap", "java/util/LinkedHashMap", "java/util/Hashtable", "java/util/concurrent/ConcurrentHashMap":
+	case "java/util/HashMap", "java/util/LinkedHashMap", "java/util/concurrent/ConcurrentHashMap":
+		return tableKind{array: "table", stride: 1, key: "key", spread: func(h uint32) uint32 { return h ^ h>>16 }}, true
+	case "java/util/Hashtable":
 		return tableKind{array: "table", stride: 1, key: "key"}, true
 	case "java/util/WeakHashMap":
-		return tableKind{array: "table", stride: 1, key: "referent"}, true
+		return tableKind{array: "table", stride: 1, key: "referent", spread: spreadWeak}, true
 	case "java/util/ImmutableCollections$SetN":
 		return tableKind{array: "elements", stride: 1}, true
 	case "java/util/ImmutableCollections$MapN":
@@ -30,30 +34,83 @@ func kindOf(c *vmiface.Class) (kind tableKind, ok bool) {
 	return tableKind{}, false
 }
 
+func spreadWeak(h uint32) uint32 {
+	h ^= h>>20 ^ h>>12
+	return h ^ h>>7 ^ h>>4
+}
+
 func (c *capturer) findTables() {
 	classes := c.env.Classes()
 	mayMove := func(key bind.Object) bool {
 		return key.IsNull() || c.env.ClassOf(key) != classes.StringClass() // a node with no key of its own is a tree of others
 	}
 	for i, f := range c.found {
-		if kind, ok := kindOf(classes.Runtime().ClassOf(f.ref)); ok && slices.ContainsFunc(kind.keys(c.env, c.env.Root(f.ref)), mayMove) {
+		kind, ok := kindOf(classes.Runtime().ClassOf(f.ref))
+		switch table := c.env.Root(f.ref); {
+		case !ok || !slices.ContainsFunc(kind.keys(c.env, table), mayMove):
+		case kind.goesByIdentity(c.env, table):
+			c.IdentityTables = append(c.IdentityTables, index(i+1))
+		default:
 			c.Tables = append(c.Tables, index(i+1))
 		}
 	}
 }
 
-func (kind tableKind) keys(env bind.Env, table bind.Object) (keys []bind.Object) {
+// goesByIdentity reports whether each node of a table has the hash that relink would give it.
+func (kind tableKind) goesByIdentity(env bind.Env, table bind.Object) bool {
+	if kind.spread == nil {
+		return false
+	}
+	differs := func(node bind.Object) bool {
+		key := bind.Get[bind.Object](env, node, kind.key)
+		return key.IsNull() || bind.Get[int32](env, node, "hash") != kind.hashOf(key)
+	}
+	return !slices.ContainsFunc(kind.nodes(env, table), differs)
+}
+
+func (kind tableKind) hashOf(key bind.Object) int32 {
+	return int32(kind.spread(uint32(key.Ref().IdentityHash())))
+}
+
+// relink moves the nodes of a table that goes by identity to the slots of their keys' new hashes.
+func relink(env bind.Env, table bind.Object) {
+	kind, _ := kindOf(env.ClassOf(table))
+	nodes := kind.nodes(env, table)
+	slots := bind.ObjectsOf(bind.Get[bind.Object](env, table, kind.array))
+	for i := range slots.Len() {
+		slots.Set(env, i, bind.Null)
+	}
+	for _, node := range nodes {
+		hash := kind.hashOf(bind.Get[bind.Object](env, node, kind.key))
+		slot := int(hash) & (slots.Len() - 1)
+		bind.Set(env, node, "hash", hash)
+		bind.Set(env, node, "next", slots.At(env, slot))
+		slots.Set(env, slot, node)
+	}
+}
+
+// nodes returns those of a chained table, or what is in the slots of an open one.
+func (kind tableKind) nodes(env bind.Env, table bind.Object) (nodes []bind.Object) {
 	slots := bind.ObjectsOf(bind.Get[bind.Object](env, table, kind.array))
 	if slots.IsNull() {
 		return nil
 	}
 	for i := 0; i < slots.Len(); i += kind.stride {
-		slot := slots.At(env, i)
-		if kind.key == "" && !slot.IsNull() {
-			keys = append(keys, slot)
+		for node := slots.At(env, i); !node.IsNull(); node = bind.Get[bind.Object](env, node, "next") {
+			nodes = append(nodes, node)
+			if kind.key == "" {
+				break
+			}
 		}
-		for node := slot; kind.key != "" && !node.IsNull(); node = bind.Get[bind.Object](env, node, "next") {
-			keys = append(keys, bind.Get[bind.Object](env, node, kind.key))
+	}
+	return nodes
+}
+
+func (kind tableKind) keys(env bind.Env, table bind.Object) []bind.Object {
+	keys := kind.nodes(env, table)
+	if kind.key != "" {
+		for i, node := range keys {
+			keys[i] = bind.Get[bind.Object](env, node, kind.key)
 		}
 	}
 	return keys
