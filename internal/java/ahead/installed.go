@@ -1,8 +1,6 @@
 package ahead
 
 import (
-	"os"
-	"slices"
 	"weak"
 
 	"github.com/jitvm/jitvm/internal/java/classpath"
@@ -11,49 +9,31 @@ import (
 	"github.com/jitvm/jitvm/internal/runtime/lock"
 )
 
-// An installation is a JDK's image. That stays mapped for as long as the process lasts, because the names of classes and
-// members lie in it, and callers keep those after their VM is closed.
-type installation struct {
-	file  os.FileInfo
-	image *jimage.Image
-	shelf weak.Pointer[Shelf]
-}
-
-var installations struct {
+// installed has the shelves of installed JDKs, for as long as a VM has them.
+var installed struct {
 	lock.Mutex[lock.Table]
-	all []*installation
+	shelves map[*jimage.Image]weak.Pointer[Shelf]
 }
 
 // Installed returns a shelf on the library of an installed JDK, with its BootPlan.
 func Installed(home *jdk.Home) (*Shelf, error) {
-	file, err := os.Stat(home.Modules())
+	image, err := jimage.Shared(home.Modules())
 	if err != nil {
 		return nil, err
 	}
-	installations.Lock()
-	defer installations.Unlock()
-	i := slices.IndexFunc(installations.all, func(known *installation) bool {
-		return os.SameFile(known.file, file) && known.file.Size() == file.Size() && known.file.ModTime().Equal(file.ModTime())
+	installed.Lock()
+	defer installed.Unlock()
+	if shelf := installed.shelves[image].Value(); shelf != nil {
+		return shelf, nil
+	}
+	shelf := NewShelf(BootPlan(home.Release), func(module, name string) (classpath.File, error) {
+		data, err := image.Read(module, name)
+		return classpath.File{Data: data, Origin: "jrt:/" + module, Trusted: true}, err
 	})
-	if i < 0 {
-		image, err := jimage.Open(home.Modules())
-		if err != nil {
-			return nil, err
-		}
-		i = len(installations.all)
-		installations.all = append(installations.all, &installation{file: file, image: image})
+	shelf.Start(func() {})
+	if installed.shelves == nil {
+		installed.shelves = map[*jimage.Image]weak.Pointer[Shelf]{}
 	}
-	in := installations.all[i]
-	shelf := in.shelf.Value()
-	if shelf == nil {
-		shelf = NewShelf(BootPlan(home.Release), in.read)
-		shelf.Start(func() {})
-		in.shelf = weak.Make(shelf)
-	}
+	installed.shelves[image] = weak.Make(shelf)
 	return shelf, nil
-}
-
-func (in *installation) read(module, name string) (classpath.File, error) {
-	data, err := in.image.Read(module, name)
-	return classpath.File{Data: data, Origin: "jrt:/" + module, Trusted: true}, err
 }

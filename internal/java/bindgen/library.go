@@ -39,15 +39,12 @@ func openLibrary(c Config) (*library, error) {
 	}
 	home, err := jdk.Open(c.JDK)
 	if err == nil {
-		l.image, err = jimage.Open(home.Modules())
+		l.image, err = jimage.Shared(home.Modules())
 	}
 	return l, err
 }
 
 func (l *library) close() {
-	if l.image != nil {
-		_ = l.image.Close() // it was only read
-	}
 }
 
 func (l *library) read(name string) ([]byte, error) {

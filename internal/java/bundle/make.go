@@ -75,11 +75,10 @@ func Make(recipe Recipe) (*Draft, error) {
 const plainBytes = 2 << 20
 
 func (d *Draft) addImage(recipe Recipe, uses names) error {
-	image, err := jimage.Open(recipe.JDK.Modules())
+	image, err := jimage.Shared(recipe.JDK.Modules())
 	if err != nil {
 		return err
 	}
-	defer image.Close()
 	library, err := readLibrary(image)
 	if err != nil {
 		return err

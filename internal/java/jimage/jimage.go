@@ -100,7 +100,7 @@ func Parse(file []byte) (*Image, error) {
 	return img, nil
 }
 
-// Close unmaps the image. Nothing that Read or Bytes returned may be used afterwards.
+// Close unmaps the image. Nothing that Read or Bytes returned may be used afterwards, nor a class parsed from it.
 func (img *Image) Close() error {
 	file, mapped := img.file, img.mapped
 	*img = Image{}
