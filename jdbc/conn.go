@@ -27,6 +27,7 @@ type conn struct {
 	abandoned bool
 	idleSince time.Time
 	ahead     *job[[]byte] // a batch that may still be under way, or nil
+	slabs     slabs
 }
 
 var _ interface {

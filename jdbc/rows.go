@@ -110,7 +110,7 @@ func (r *rows) Next(values []driver.Value) error {
 	}
 	r.in.tag()
 	for i := range values {
-		values[i] = r.in.value()
+		values[i] = r.in.value(&r.conn.slabs)
 	}
 	return nil
 }

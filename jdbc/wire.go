@@ -143,16 +143,16 @@ func (d *decoder) text() string  { return string(d.bytes()) }
 func (d *decoder) peek() tag { return tag(d.data[d.at]) }
 func (d *decoder) last() tag { return tag(d.data[len(d.data)-1]) }
 
-func (d *decoder) value() driver.Value {
+func (d *decoder) value(s *slabs) driver.Value {
 	switch d.tag() {
 	case tagBoolean:
 		return d.flag()
 	case tagInteger:
-		return d.number()
+		return box(&s.integers, d.number())
 	case tagFloat:
-		return math.Float64frombits(uint64(d.number()))
+		return box(&s.floats, math.Float64frombits(uint64(d.number())))
 	case tagText, tagDecimal:
-		return d.text()
+		return s.text(d.bytes())
 	case tagBytes:
 		return d.bytes()
 	case tagTime:
