@@ -19,16 +19,24 @@ type Natives struct {
 
 	backtrace, loaderName bind.Field[bind.Object]
 	depth                 bind.Field[int32]
+	element               elementFields
+	frame                 frameFields
+
+	sources memo[source]
+	callees memo[callee]
 }
 
 // New returns the natives for a release of the JDK, or for the embedded core if that is 0.
 func New(release jdk.Release) *Natives {
-	return &Natives{
+	n := &Natives{
 		release:    release,
 		backtrace:  bind.Field[bind.Object]{Class: throwableClass, Name: "backtrace"},
 		depth:      bind.Field[int32]{Class: throwableClass, Name: "depth"},
 		loaderName: bind.Field[bind.Object]{Class: "java/lang/ClassLoader", Name: "name"},
 	}
+	n.element.setNames()
+	n.frame.setNames()
+	return n
 }
 
 // Family returns the natives' tables.

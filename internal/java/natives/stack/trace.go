@@ -80,7 +80,7 @@ func (n *Natives) traceElement() bind.Table {
 				return n.describeTrace(env, elements, trace)
 			}),
 		"initStackTraceElement": func(env bind.Env, element, frameInfo bind.Object) error {
-			return n.describe(env, element, bind.Get[entry](env, frameInfo, "vmPosition"))
+			return n.describe(env, element, n.frame.position.Get(env, frameInfo))
 		},
 	}
 }
@@ -97,25 +97,56 @@ func (n *Natives) describeTrace(env bind.Env, elements bind.Objects, trace bind.
 	return nil
 }
 
-// describe fills in a StackTraceElement.
-func (n *Natives) describe(env bind.Env, element bind.Object, e entry) error {
+// elementFields are those of a StackTraceElement.
+type elementFields struct {
+	class, loaderName, module, version, className, method, file bind.Field[bind.Object]
+	line                                                        bind.Field[int32]
+}
+
+func (f *elementFields) setNames() {
+	f.class.Name, f.loaderName.Name, f.module.Name, f.version.Name = "declaringClassObject", "classLoaderName", "moduleName", "moduleVersion"
+	f.className.Name, f.method.Name, f.file.Name, f.line.Name = "declaringClass", "methodName", "fileName", "lineNumber"
+}
+
+// A source is what a StackTraceElement says of its frame.
+type source struct {
+	module, version, className, method, file bind.Object
+	line                                     int32
+}
+
+func sourceOf(strings *literals, at vmiface.Position) source {
 	const nativeLine = -2
-	at := e.position(env)
 	line := loader.Line(at)
 	if at.Method.Access().Has(vmiface.Native) {
 		line = nativeLine
 	}
 	c := at.Method.Class()
 	k := loader.Of(c)
-	bind.Set(env, element, "declaringClassObject", bind.Mirror(c))
-	bind.Set(env, element, "lineNumber", int32(line))
-	if classLoader := env.Root(k.Loader.Object()); !classLoader.IsNull() {
-		bind.Set(env, element, "classLoaderName", n.loaderName.Get(env, classLoader))
+	return source{
+		module: strings.of(k.Module().Name), version: strings.of(k.Module().Version),
+		className: strings.of(loader.Name(c)), method: strings.of(at.Method.Name()),
+		file: strings.of(k.File.SourceFile), line: int32(line),
 	}
-	return env.SetLiterals(element,
-		bind.FieldText{Field: "moduleName", Text: k.Module().Name},
-		bind.FieldText{Field: "moduleVersion", Text: k.Module().Version},
-		bind.FieldText{Field: "declaringClass", Text: loader.Name(c)},
-		bind.FieldText{Field: "methodName", Text: at.Method.Name()},
-		bind.FieldText{Field: "fileName", Text: k.File.SourceFile})
+}
+
+// describe fills in a StackTraceElement.
+func (n *Natives) describe(env bind.Env, element bind.Object, e entry) error {
+	s, err := n.sources.get(env, e, sourceOf)
+	if err != nil {
+		return err
+	}
+	f, c := &n.element, e.position(env).Method.Class()
+	f.class.Set(env, element, bind.Mirror(c))
+	f.className.Set(env, element, s.className)
+	f.method.Set(env, element, s.method)
+	f.file.Set(env, element, s.file)
+	f.line.Set(env, element, s.line)
+	if classLoader := env.Root(loader.Of(c).Loader.Object()); !classLoader.IsNull() {
+		f.loaderName.Set(env, element, n.loaderName.Get(env, classLoader))
+	}
+	f.module.Set(env, element, s.module)
+	if !s.version.IsNull() { // the embedded core has no such field
+		f.version.Set(env, element, s.version)
+	}
+	return nil
 }

@@ -104,8 +104,25 @@ const (
 	hiddenMethod    = 0x400000
 )
 
-// fillFrameInfo describes a frame in a StackFrameInfo or, from JDK 25 on, a ClassFrameInfo.
-func (n *Natives) fillFrameInfo(env bind.Env, info bind.Object, at vmiface.Position) error {
+// frameFields are those of a StackFrameInfo, and of the object that has its method's flags, name and type.
+type frameFields struct {
+	member, holder, name, descriptor bind.Field[bind.Object]
+	flags, bci                       bind.Field[int32]
+	position                         bind.Field[entry]
+}
+
+func (f *frameFields) setNames() {
+	f.member.Name, f.holder.Name, f.name.Name, f.descriptor.Name = "memberName", "clazz", "name", "type"
+	f.flags.Name, f.bci.Name, f.position.Name = "flags", "bci", "vmPosition"
+}
+
+// A callee is what a StackFrameInfo says of its method.
+type callee struct {
+	name, descriptor bind.Object
+	flags            int32
+}
+
+func calleeOf(strings *literals, at vmiface.Position) callee {
 	m := at.Method
 	flags := int32(m.Access()) | isMethod
 	if m.Name() == "<init>" {
@@ -114,15 +131,24 @@ func (n *Natives) fillFrameInfo(env bind.Env, info bind.Object, at vmiface.Posit
 	if loader.IsCallerSensitive(m) {
 		flags |= callerSensitive
 	}
-	holder := bind.Mirror(m.Class())
-	member := info // the object that has the method's flags, name and type
+	return callee{strings.of(m.Name()), strings.of(m.Descriptor()), flags}
+}
+
+// fillFrameInfo describes a frame in a StackFrameInfo or, from JDK 25 on, a ClassFrameInfo.
+func (n *Natives) fillFrameInfo(env bind.Env, info bind.Object, at vmiface.Position) error {
+	method, err := n.callees.get(env, newEntry(at), calleeOf)
+	if err != nil {
+		return err
+	}
+	f, flags, holder := &n.frame, method.flags, bind.Mirror(at.Method.Class())
+	member := info
 	if n.release >= 25 {
 		if isHidden(at) {
 			flags |= hiddenMethod
 		}
-		flags |= bind.Get[int32](env, info, "flags")
+		flags |= f.flags.Get(env, info)
 		if env.ClassOf(info).Name() == "java/lang/ClassFrameInfo" {
-			bind.Set(env, info, "flags", flags)
+			f.flags.Set(env, info, flags)
 			bind.Set(env, info, "classOrMemberName", holder)
 			return nil
 		}
@@ -133,11 +159,13 @@ func (n *Natives) fillFrameInfo(env bind.Env, info bind.Object, at vmiface.Posit
 		bind.Set(env, resolved, "vmholder", holder)
 		bind.Set(env, info, "classOrMemberName", resolved)
 	} else {
-		member = bind.Get[bind.Object](env, info, "memberName")
-		bind.Set(env, member, "clazz", holder)
+		member = f.member.Get(env, info)
+		f.holder.Set(env, member, holder)
 	}
-	bind.Set(env, member, "flags", flags)
-	bind.Set(env, info, "bci", int32(max(at.PC, 0)))
-	bind.Set(env, info, "vmPosition", newEntry(at))
-	return env.SetLiterals(member, bind.FieldText{Field: "name", Text: m.Name()}, bind.FieldText{Field: "type", Text: m.Descriptor()})
+	f.flags.Set(env, member, flags)
+	f.name.Set(env, member, method.name)
+	f.descriptor.Set(env, member, method.descriptor)
+	f.bci.Set(env, info, int32(max(at.PC, 0)))
+	f.position.Set(env, info, newEntry(at))
+	return nil
 }
