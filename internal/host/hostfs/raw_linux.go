@@ -1,6 +1,7 @@
 package hostfs
 
 import (
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -8,6 +9,7 @@ import (
 
 // The system calls here never wait, so they do not tell Go's scheduler. It would wake its monitor for each, and give the
 // processor to another of the system's threads if one took a few microseconds, as sending on the loopback interface does.
+// They go through package syscall, since package unix adds three frames to each.
 
 func counted(n, _ uintptr, errno unix.Errno) (int, error) {
 	if errno != 0 {
@@ -17,7 +19,7 @@ func counted(n, _ uintptr, errno unix.Errno) (int, error) {
 }
 
 func readNow(host int, p []byte) (int, error) {
-	return counted(unix.RawSyscall(unix.SYS_READ, uintptr(host), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p))))
+	return counted(syscall.RawSyscall6(unix.SYS_READ, uintptr(host), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), 0, 0, 0))
 }
 
 func readvNow(host int, pieces [][]byte) (int, error) { return vectored(unix.SYS_READV, host, pieces) }
@@ -33,19 +35,19 @@ func vectored(call uintptr, host int, pieces [][]byte) (int, error) {
 		v.SetLen(len(piece))
 		vector = append(vector, v)
 	}
-	return counted(unix.RawSyscall(call, uintptr(host), uintptr(unsafe.Pointer(unsafe.SliceData(vector))), uintptr(len(vector))))
+	return counted(syscall.RawSyscall6(call, uintptr(host), uintptr(unsafe.Pointer(unsafe.SliceData(vector))), uintptr(len(vector)), 0, 0, 0))
 }
 
 func pollNow(host int, events int16) int16 {
 	query := unix.PollFd{Fd: int32(host), Events: events}
 	var now unix.Timespec
 	_ = restart(func() error { // with good arguments there is no other failure
-		_, err := counted(unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&query)), 1, uintptr(unsafe.Pointer(&now)), 0, 0, 0))
+		_, err := counted(syscall.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&query)), 1, uintptr(unsafe.Pointer(&now)), 0, 0, 0))
 		return err
 	})
 	return query.Revents
 }
 
 func epollNow(host int, events []unix.EpollEvent) (int, error) {
-	return counted(unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(host), uintptr(unsafe.Pointer(unsafe.SliceData(events))), uintptr(len(events)), 0, 0, 0))
+	return counted(syscall.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(host), uintptr(unsafe.Pointer(unsafe.SliceData(events))), uintptr(len(events)), 0, 0, 0))
 }

@@ -14,6 +14,10 @@ func (s *System) Read(t Thread, fd FD, p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
+	if f := s.acquireImmediate(fd); f != nil {
+		defer f.release()
+		return readNow(f.host, p)
+	}
 	fromChild := false
 	n, err := s.transfer(t, fd, Input, func(f *file) (int, error) {
 		if f.prompt {
@@ -72,7 +76,15 @@ func (s *System) Discard(fd FD, most int) (n int, err error) {
 // Write is writev, and may change the list of pieces. Where the descriptor blocks it writes everything, unless it is
 // interrupted, closed or broken on the way. It then returns how much it wrote, and fails only if that is nothing.
 func (s *System) Write(t Thread, fd FD, pieces ...[]byte) (total int, err error) {
-	for pieces = skip(pieces, 0); len(pieces) > 0 && err == nil; {
+	pieces = skip(pieces, 0)
+	if len(pieces) == 0 {
+		return 0, nil
+	}
+	if f := s.acquireImmediate(fd); f != nil {
+		defer f.release()
+		return writevNow(f.host, pieces)
+	}
+	for len(pieces) > 0 && err == nil {
 		var n int
 		n, err = s.transfer(t, fd, Output, func(f *file) (int, error) {
 			if f.prompt {
@@ -116,6 +128,17 @@ func (s *System) WriteAll(t Thread, fd FD, p []byte) error {
 		p = p[n:]
 	}
 	return nil
+}
+
+// acquireImmediate returns a file on which one system call is the whole of a transfer, or nil. Those are a server's. They are
+// spared the layers of transfer, since after a system call the processor mispredicts the return from each.
+func (s *System) acquireImmediate(fd FD) *file {
+	f := s.cache.acquire(fd)
+	if f != nil && (!f.prompt || !f.nonblocking.Load()) {
+		f.release()
+		return nil
+	}
+	return f
 }
 
 // transfer moves some bytes, and waits until it can if the descriptor blocks. Where it would have to wait, move fails
