@@ -26,7 +26,7 @@ type results struct {
 // FuncOf prepares calls of a function that has the signature.
 func FuncOf(s Signature, function reflect.Value) *Func {
 	f := &Func{Signature: s, value: function}
-	if s.fitsRegisters() && conventionHolds() {
+	if s.Params.fitsRegisters() && s.resultsFitRegisters() && conventionHolds() {
 		held := reflect.New(function.Type())
 		held.Elem().Set(function)
 		f.direct = *(*anyFunc)(held.UnsafePointer())

@@ -16,6 +16,20 @@
 	ANDQ (closure_masks+8*n)(DX), reg \
 	MOVQ reg, (POINTERS+8*n)(SP)
 
+// MOVE does one of the lists of the gathering in R9.
+#define MOVE(list, source, target, loop, end) \
+	MOVQ  (list+moves_count)(R9), CX \
+	TESTQ CX, CX \
+	JEQ   end \
+loop: \
+	MOVL  (list+moves_list+move_from-8)(R9)(CX*8), AX \
+	MOVL  (list+moves_list+move_to-8)(R9)(CX*8), BX \
+	MOVQ  (source)(AX*1), AX \
+	MOVQ  AX, (target)(BX*1) \
+	DECQ  CX \
+	JNE   loop \
+end:
+
 TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $432-0
 	NO_LOCAL_POINTERS
 	SAVE(0, AX)
@@ -27,6 +41,8 @@ TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $432-0
 	SAVE(6, R9)
 	SAVE(7, R10)
 	SAVE(8, R11)
+	CMPB closure_hasFloats(DX), $0
+	JEQ  saved
 	MOVSD X0, (FLOATS+8*0)(SP)
 	MOVSD X1, (FLOATS+8*1)(SP)
 	MOVSD X2, (FLOATS+8*2)(SP)
@@ -35,6 +51,12 @@ TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $432-0
 	MOVSD X5, (FLOATS+8*5)(SP)
 	MOVSD X6, (FLOATS+8*6)(SP)
 	MOVSD X7, (FLOATS+8*7)(SP)
+
+saved:
+	CMPQ closure_gathering(DX), $0
+	JNE  gather
+
+gathered:
 	MOVQ $0, KEPT(SP)
 	LEAQ FLOATS(SP), AX
 	MOVQ DX, 0(SP)
@@ -51,6 +73,9 @@ TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $432-0
 	MOVQ (INTS+8*6)(SP), R9
 	MOVQ (INTS+8*7)(SP), R10
 	MOVQ (INTS+8*8)(SP), R11
+	MOVQ 0(SP), DX
+	CMPB closure_hasFloats(DX), $0
+	JEQ  done
 	MOVSD (FLOATS+8*0)(SP), X0
 	MOVSD (FLOATS+8*1)(SP), X1
 	MOVSD (FLOATS+8*2)(SP), X2
@@ -59,7 +84,19 @@ TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $432-0
 	MOVSD (FLOATS+8*5)(SP), X5
 	MOVSD (FLOATS+8*6)(SP), X6
 	MOVSD (FLOATS+8*7)(SP), X7
+
+done:
 	RET // the body has left R14 and X15 as the convention wants them
+
+gather:
+	MOVQ closure_gathering(DX), R9
+	LEAQ INTS(SP), DI
+	LEAQ stack+0(FP), SI
+	LEAQ POINTERS(SP), R8
+	MOVE(gathering_registers, DI, DI, register, inOrder)
+	MOVE(gathering_stack, SI, DI, word, complete)
+	MOVE(gathering_pointers, DI, R8, pointer, moved)
+	JMP  gathered
 
 // The body is called by the register convention, and may spill its arguments into this frame.
 TEXT ·hold(SB), NOSPLIT, $32-112

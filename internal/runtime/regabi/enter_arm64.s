@@ -17,6 +17,20 @@
 	AND  R19, reg \
 	MOVD reg, (POINTERS+8*n)(RSP)
 
+// MOVE does one of the lists of the gathering in R0.
+#define MOVE(list, source, target, loop, end) \
+	MOVD (list+moves_count)(R0), R4 \
+	ADD  $(list+moves_list), R0, R5 \
+	CBZ  R4, end \
+loop: \
+	SUB  $1, R4 \
+	ADD  R4<<3, R5, R6 \
+	LDPW (R6), (R6, R7) \
+	MOVD (source)(R6), R6 \
+	MOVD R6, (target)(R7) \
+	CBNZ R4, loop \
+end:
+
 TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $440-0
 	NO_LOCAL_POINTERS
 	SAVE(0, R0)
@@ -36,6 +50,10 @@ TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $440-0
 	FMOVD F5, (FLOATS+8*5)(RSP)
 	FMOVD F6, (FLOATS+8*6)(RSP)
 	FMOVD F7, (FLOATS+8*7)(RSP)
+	MOVD closure_gathering(R26), R0
+	CBNZ R0, gather
+
+gathered:
 	MOVD ZR, KEPT(RSP)
 	ADD  $FLOATS, RSP, R0
 	MOVD R26, 8(RSP)
@@ -61,6 +79,19 @@ TEXT enter<>(SB), NOSPLIT|NEEDCTXT, $440-0
 	FMOVD (FLOATS+8*6)(RSP), F6
 	FMOVD (FLOATS+8*7)(RSP), F7
 	RET
+
+gather:
+	ADD  $INTS, RSP, R1
+	STP  (R9, R10), (8*9)(R1)
+	STP  (R11, R12), (8*11)(R1)
+	STP  (R13, R14), (8*13)(R1)
+	MOVD R15, (8*15)(R1)
+	MOVD $stack+0(FP), R2
+	ADD  $POINTERS, RSP, R3
+	MOVE(gathering_registers, R1, R1, register, inOrder)
+	MOVE(gathering_stack, R2, R1, word, complete)
+	MOVE(gathering_pointers, R1, R3, pointer, moved)
+	JMP  gathered
 
 // The body is called by the register convention, and may spill its arguments into this frame.
 TEXT ·hold(SB), NOSPLIT, $32-112

@@ -35,9 +35,9 @@ func SignatureOf(t reflect.Type) (s Signature, ok bool) {
 	return s, paramsFit && resultsFit
 }
 
-func (s *Signature) fitsRegisters() bool {
+func (s *Signature) resultsFitRegisters() bool {
 	const errorWords = 2
-	return s.Params.fitsRegisters() && s.Results.fitsRegisters() && (!s.HasError || s.Results.ints+errorWords <= intRegs)
+	return s.Results.fitsRegisters() && (!s.HasError || s.Results.ints+errorWords <= intRegs)
 }
 
 // Make returns a function of the type F, which has the signature. If the body fails, the function returns zeros and that error,
@@ -49,7 +49,7 @@ func Make[F any](s Signature, body Body) F {
 
 // MakeValue is Make for a type that is known only at run time.
 func MakeValue(t reflect.Type, s Signature, body Body) reflect.Value {
-	if !s.fitsRegisters() || len(s.Results.Pointers) > 0 && !s.KeepsResult || !conventionHolds() {
+	if !s.Params.canGather() || !s.resultsFitRegisters() || len(s.Results.Pointers) > 0 && !s.KeepsResult || !conventionHolds() {
 		return reflect.MakeFunc(t, s.byReflection(body))
 	}
 	function := makeDirect[func()](s, body)
@@ -63,14 +63,22 @@ type closure struct {
 	masks [intRegs]uint64
 	body  Body
 	// errorAt is the first of the two integer registers of the error.
-	errorAt  int
-	hasError bool
+	errorAt   int
+	hasError  bool
+	hasFloats bool // among the arguments or the results
+	// gathering is set in place of masks if the arguments are too many for the registers.
+	gathering *gathering
 }
 
 func makeDirect[F any](s Signature, body Body) F {
 	c := &closure{code: entryAddress(), body: body, errorAt: s.Results.ints, hasError: s.HasError}
-	for _, i := range s.Params.Pointers {
-		c.masks[i] = ^uint64(0)
+	c.hasFloats = s.Params.floats+s.Results.floats > 0
+	if s.Params.fitsRegisters() {
+		for _, i := range s.Params.Pointers {
+			c.masks[i] = ^uint64(0)
+		}
+	} else {
+		c.gathering = s.Params.gathering()
 	}
 	return *(*F)(unsafe.Pointer(&c))
 }
@@ -109,9 +117,9 @@ func (s Signature) byReflection(body Body) func([]reflect.Value) []reflect.Value
 	}
 }
 
-// conventionHolds tries a call with every register in use, since Go may change its convention in any release.
+// conventionHolds tries a call with every register and some stack in use, since Go may change its convention in any release.
 var conventionHolds = sync.OnceValue(func() bool {
-	type probe func(a, b, c, d, e, f, g, h, i uint64, j, k, l, m, n, o, p, q float64) (uint64, float64, error)
+	type probe func(a, b, c, d, e, f, g, h, i uint64, j, k, l, m, n, o, p, q float64, r, s, t, u, v, w, x uint64, y, z uint8) (uint64, float64, error)
 	if entryAddress() == 0 {
 		return false
 	}
@@ -121,6 +129,11 @@ var conventionHolds = sync.OnceValue(func() bool {
 		seen = *r
 		r.Ints[0], r.Floats[0] = r.Ints[intRegs-1], r.Floats[floatRegs-1]
 		return nil
-	})(1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 5, 6, 7, 8)
-	return i == 9 && f == 8 && err == nil && [intRegs]uint64(seen.Ints[:]) == [...]uint64{1, 2, 3, 4, 5, 6, 7, 8, 9}
+	})(1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15, 16, 17, 18)
+	for word := range s.Params.ints {
+		if uint8(seen.Ints[word]) != uint8(word+1) {
+			return false
+		}
+	}
+	return i == 9 && f == 8 && err == nil
 })

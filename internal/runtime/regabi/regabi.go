@@ -5,7 +5,7 @@
 //
 // That convention splits arguments and results into words. Each integer or pointer takes the next integer register, and
 // each float the next floating-point one. A [Layout] lists the words of some types, and [Registers] holds them. Where there
-// are too many for the registers, or the convention is not as expected, the functions here fall back on reflect.
+// are too many, or the convention is not as expected, the functions here fall back on reflect.
 //
 // # Invariants
 //
@@ -57,10 +57,12 @@ func LayOut(types []reflect.Type) (l Layout, ok bool) {
 		case reflect.Interface: // whose first word is a type's description, which is never freed
 			l.Pointers = append(l.Pointers, l.ints+1)
 		}
-		l.ints += (int(t.Size()) + 7) / 8
+		l.ints += wordsOf(t)
 	}
 	return l, l.ints <= MaxInts && l.floats <= MaxFloats
 }
+
+func wordsOf(t reflect.Type) int { return (int(t.Size()) + 7) / 8 }
 
 func isFloat(t reflect.Type) bool { return t.Kind() == reflect.Float32 || t.Kind() == reflect.Float64 }
 
@@ -93,9 +95,12 @@ func (l *Layout) get(r *Registers, i int) reflect.Value {
 	return v
 }
 
-// Interface returns what an argument of an interface type holds.
-func (l *Layout) Interface(r *Registers, i int) any {
-	return reflect.NewAt(l.Types[i], unsafe.Pointer(&r.Ints[l.First[i]])).Elem().Interface()
+// Word returns the word at an offset that a Layout has given.
+func (r *Registers) Word(offset int) uint64 { return *(*uint64)(unsafe.Add(unsafe.Pointer(r), offset)) }
+
+// PointerAt is Word for a pointer.
+func PointerAt[T any](r *Registers, offset int) *T {
+	return *(**T)(unsafe.Add(unsafe.Pointer(r), offset))
 }
 
 // As views the integer words from one on as a value of a type.

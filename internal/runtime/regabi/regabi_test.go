@@ -2,6 +2,7 @@ package regabi
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"runtime"
@@ -86,9 +87,22 @@ func TestNarrowNumbers(t *testing.T) {
 	assert.Equal(t, int8(5), i)
 }
 
+// On either target a slice finds two registers left or fewer, which narrow numbers then get. The others lie packed on the stack.
+func TestArgumentsOnTheStack(t *testing.T) {
+	show := func(a, b string, c []int, d any, e []int, f string, g []int, h int8, x float32, i bool, j int16, k int8, l int32) int {
+		assert.Equal(t, "a b [3] 4 [5] f [7] -8 0.5 true -10 11 12\n", fmt.Sprintln(a, b, c, d, e, f, g, h, x, i, j, k, l))
+		return len(a) + int(l)
+	}
+	assert.Equal(t, 13, relay(t, show)("a", "b", []int{3}, 4, []int{5}, "f", []int{7}, -8, 0.5, true, -10, 11, 12))
+	skip := func(a, b, c, d string, e []int, f int8, g string, h int16, i int8, j int32) bool {
+		return assert.Equal(t, "a b c d [5] -6 g 8 9 10\n", fmt.Sprintln(a, b, c, d, e, f, g, h, i, j))
+	}
+	assert.True(t, relay(t, skip)("a", "b", "c", "d", []int{5}, -6, "g", 8, 9, 10))
+}
+
 func TestWhatFallsBackOnReflect(t *testing.T) {
-	manyWords := relay(t, func(a, b, c, d []int) int { return a[0] + b[0] + c[0] + d[0] })
-	assert.Equal(t, 10, manyWords([]int{1}, []int{2}, []int{3}, []int{4}))
+	manyPointers := relay(t, func(a, b, c, d, e, f, g, h, i, j *int) int { return *a + *j })
+	assert.Equal(t, 3, manyPointers(new(1), nil, nil, nil, nil, nil, nil, nil, nil, new(2)))
 	text, number := relay(t, func(s string, n int) (string, *int) { return strings.Repeat(s, n), &n })("ab", 3)
 	assert.Equal(t, "ababab", text)
 	assert.Equal(t, 3, *number)
@@ -128,6 +142,14 @@ func TestArgumentsLiveUntilTheCallEnds(t *testing.T) {
 	}
 	during := 0
 	Make[nine](signature[nine](t), func(*Registers, func()) error {
+		during = alive()
+		return nil
+	})(fresh(), fresh(), fresh(), fresh(), fresh(), fresh(), fresh(), fresh(), fresh())
+	assert.Equal(t, 9, during)
+	assert.Zero(t, alive())
+
+	type nineHeld = func(_, _, _, _, _, _, _, _, _ any)
+	Make[nineHeld](signature[nineHeld](t), func(*Registers, func()) error {
 		during = alive()
 		return nil
 	})(fresh(), fresh(), fresh(), fresh(), fresh(), fresh(), fresh(), fresh(), fresh())
