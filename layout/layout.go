@@ -41,7 +41,7 @@ const (
 	MonitorSlowPos = 0
 	// MonitorNestPos is the position of the 5-bit count of entries beyond the first.
 	MonitorNestPos = 1
-	// MonitorIDPos is the position of the owner's 18-bit thread id.
+	// MonitorIDPos is the position of the 18 bits that name the owner, as ThreadLockID has them.
 	MonitorIDPos = 6
 )
 

@@ -122,7 +122,7 @@ func constantChecks() map[string]func(s *scene, v int) {
 		},
 		"MonitorShift": func(s *scene, v int) {
 			_, lock := s.locked()
-			s.EqualValues(1<<layout.MonitorIDPos|2<<layout.MonitorNestPos, lock>>v)
+			s.EqualValues(firstOwner<<layout.MonitorIDPos|2<<layout.MonitorNestPos, lock>>v)
 		},
 		"MonitorMask": func(s *scene, v int) {
 			object, lock := s.locked()
@@ -139,7 +139,7 @@ func constantChecks() map[string]func(s *scene, v int) {
 		},
 		"MonitorIDPos": func(s *scene, v int) {
 			_, lock := s.locked()
-			s.EqualValues(1, lock>>layout.MonitorShift>>v, "the first thread")
+			s.EqualValues(firstOwner, lock>>layout.MonitorShift>>v)
 		},
 		"MonitorNestPos": func(s *scene, v int) {
 			_, lock := s.locked()

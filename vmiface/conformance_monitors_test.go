@@ -19,6 +19,8 @@ const (
 	slowBit  = 1 << layout.MonitorSlowPos << layout.MonitorShift
 	nestUnit = 1 << layout.MonitorNestPos << layout.MonitorShift
 	ownerBit = 1 << layout.MonitorIDPos << layout.MonitorShift
+	// firstOwner is what names the first thread: its id lies in the upper half of the word.
+	firstOwner = 1 << 16 / ownerBit
 	// countedEntries is the depth at which the nest count is full.
 	countedEntries = ownerBit / nestUnit
 )

@@ -55,7 +55,7 @@ func routineChecks() map[routine.ID]routineCheck {
 	all := arithmeticChecks()
 	for _, more := range []map[routine.ID]routineCheck{
 		arrayChecks(), typeChecks(), allocationChecks(), classChecks(), frameChecks(), exceptionChecks(),
-		controlChecks(), deoptimizationChecks(),
+		clockChecks(), controlChecks(), deoptimizationChecks(),
 	} {
 		maps.Copy(all, more)
 	}

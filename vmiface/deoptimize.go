@@ -69,7 +69,7 @@ func (t *Thread) interpretFrame(f *walkedFrame, how Resumption, trap Trap) (stub
 
 	// Going on in the interpreter that entered the loop keeps the stack level, however often a loop changes hands.
 	if act := t.activation(); act.osr && act.exit == act.base {
-		act.resumed = &Resumption{how.Action, how.Result}
+		t.ending.resumed = &Resumption{how.Action, how.Result}
 		return stubs.Resumption{}, nil
 	}
 	t.nesting++

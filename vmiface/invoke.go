@@ -14,6 +14,7 @@ const maxNesting = 100_000
 
 // An activation is one call from Go into compiled code, with the native frames that it has built. Those lie between exit and
 // base on the native stack, which grows downwards. When they call back into Go, which is an upcall, Go may start another.
+// It has no pointer, so that starting one needs no write barrier.
 type activation struct {
 	base   Addr         // the stack pointer of the gate, above the outermost frame
 	exit   Addr         // that of the innermost frame, during an upcall
@@ -21,8 +22,11 @@ type activation struct {
 	osr    bool         // whether an interpreter waits to take the outermost frame back
 	record mem.Addr     // the newest frame record on entry
 	locks  monitor.Mark // the top of the monitor stack, less the monitors that the frames own
+}
 
-	err     error // how the call ended, if it did not return
+// An ending says how the newest activation has ended, if it did not return. Whoever started that takes it at once.
+type ending struct {
+	err     error
 	resumed *Resumption
 }
 
@@ -30,7 +34,7 @@ type activation struct {
 // interpreter slots. A reference result is saved.
 func (t *Thread) Invoke(m *Method, args ...Value) (Value, error) {
 	switch {
-	case t.use.Load() != threadInRun:
+	case !t.InRun():
 		return 0, t.errNotRunning()
 	case m.class.rt != t.rt:
 		return 0, fmt.Errorf("%v belongs to another runtime", m)
@@ -66,15 +70,25 @@ func (t *Thread) argWords(n int) []Value { return mem.Slice[Value](mem.Of(&t.v.A
 
 // Call is Invoke for an interpreter, which vouches for the arguments and puts the result into a frame.
 func (t *Thread) Call(m *Method, args []Value) (Value, error) {
-	if stub := m.desc.CodeData.Load(); stub != 0 {
-		var slots *uint64
-		if len(args) > 0 {
-			slots = (*uint64)(&args[0])
-		}
-		result, _, err := t.enter(m, Addr(stub), slots, nil)
-		return result, err
+	stub := Addr(m.desc.CodeData.Load())
+	if stub == 0 {
+		return t.callInGo(m, args)
 	}
-	return t.callInGo(m, args)
+	base := t.context.CallSP()
+	if mem.Addr(base) < t.v.NativeStackLimit {
+		return 0, t.Raise(Fault{Kind: StackOverflow})
+	}
+	var slots *uint64
+	if len(args) > 0 {
+		slots = (*uint64)(&args[0])
+	}
+	t.activations = append(t.activations, activation{base: base, record: t.v.Frame, locks: t.monitors.Mark()})
+	r0, f0 := t.context.Call(t.rt.code.Gate(), stub, m.Address(), slots)
+	t.activations = t.activations[:len(t.activations)-1]
+	if t.ending.err != nil {
+		return 0, t.takeEnding().err
+	}
+	return m.resultIn(r0, f0), nil
 }
 
 // callInGo runs a method that is native or interpreted. Making the exception for an overflow may pass the limit.
@@ -117,27 +131,18 @@ func (t *Thread) callNative(m *Method, args []Value) (result Value, err error) {
 	return result, err
 }
 
-// enter runs compiled code of m, which takes over the frame replaced if that is not nil.
-func (t *Thread) enter(m *Method, stub Addr, slots *uint64, replaced *Frame) (Value, *Resumption, error) {
-	base := t.context.CallSP()
-	if mem.Addr(base) < t.v.NativeStackLimit && replaced == nil {
-		return 0, nil, t.Raise(Fault{Kind: StackOverflow})
-	}
-	n := len(t.activations)
-	t.activations = append(t.activations, activation{})
-	act := &t.activations[n]
-	act.base, act.record, act.locks = base, t.v.Frame, t.monitors.Mark()
-	if replaced != nil {
-		act.osr = true
-		act.locks = act.locks.Below(replaced.Monitors())
-	}
-	r0, f0 := t.context.Call(t.rt.code.Gate(), stub, m.Address(), slots)
-	act = &t.activations[n] // nested calls may have moved the slice
-	t.activations = t.activations[:n]
+func (t *Thread) takeEnding() ending {
+	taken := t.ending
+	t.ending = ending{}
+	return taken
+}
+
+// resultIn picks the method's result from the two registers that may hold it.
+func (m *Method) resultIn(r0, f0 uint64) Value {
 	if m.result == Float || m.result == Double {
-		r0 = f0
+		return Value(f0)
 	}
-	return Value(r0), act.resumed, act.err
+	return Value(r0)
 }
 
 // CanEnterOSR reports whether the native stack has room for the code's frame.
@@ -153,7 +158,13 @@ func (t *Thread) CanEnterOSR(code *Code) bool {
 // is back at the same address, perhaps with callees above it, and the interpreter goes on from Thread.Frame.
 func (t *Thread) EnterOSR(code *Code, f *Frame) (Value, *Resumption, error) {
 	t.unlinkFrame(f)
-	return t.enter(code.request.Method, code.block.Addr, mem.At[uint64](mem.Of(f)+layout.FrameSizeWithSyncObject), f)
+	locks := t.monitors.Mark().Below(f.Monitors())
+	t.activations = append(t.activations, activation{base: t.context.CallSP(), record: t.v.Frame, locks: locks, osr: true})
+	m, slots := code.request.Method, mem.At[uint64](mem.Of(f)+layout.FrameSizeWithSyncObject)
+	r0, f0 := t.context.Call(t.rt.code.Gate(), code.block.Addr, m.Address(), slots)
+	t.activations = t.activations[:len(t.activations)-1]
+	end := t.takeEnding()
+	return m.resultIn(r0, f0), end.resumed, end.err
 }
 
 // OSRSlotsReg holds the address of the interpreted frame's slots on entry to OSR code. The frame is already popped, so

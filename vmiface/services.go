@@ -2,8 +2,11 @@ package vmiface
 
 import (
 	"fmt"
+	"time"
 
+	"github.com/jitvm/jitvm/internal/runtime/goruntime"
 	"github.com/jitvm/jitvm/internal/runtime/mem"
+	"github.com/jitvm/jitvm/internal/runtime/routines"
 	"github.com/jitvm/jitvm/internal/runtime/view"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
@@ -59,6 +62,9 @@ var upcallTable = [routine.Count]upcall{
 	routine.CallFromCompiled: (*Thread).callFromCompiled,
 	routine.CallUnlinked:     (*Thread).callUnlinked,
 
+	routine.MonotonicTime: clock(func() int64 { return int64(goruntime.Monotonic()) }),
+	routine.WallTime:      clock(func() int64 { return time.Now().UnixNano() }),
+
 	routine.Deoptimize:         (*Thread).trap,
 	routine.DeoptimizeOnReturn: (*Thread).deoptimizeOnReturn,
 
@@ -98,6 +104,13 @@ func allocation(allocate func(*Thread) (Ref, error)) upcall {
 		r, err := allocate(t)
 		return r.Value(), err
 	})
+}
+
+func clock(read func() int64) upcall {
+	return func(*Thread, routine.ID) stubs.Resumption {
+		routines.FindClock()
+		return stubs.Resumption{Result: uint64(read())}
+	}
 }
 
 func (t *Thread) intArg(i int) int { return int(int32(t.v.Args[i])) }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/runtime/heap"
 	"github.com/jitvm/jitvm/internal/runtime/lock"
@@ -31,13 +30,6 @@ var ErrTooManyThreads = world.ErrFull
 // ErrBusy is what Run returns, having done nothing, for a thread that is in Run already.
 var ErrBusy = errors.New("thread is already running")
 
-// How a thread is in use.
-const (
-	threadIdle = iota
-	threadInRun
-	threadClosed
-)
-
 // A Thread is a thread of the hosted program: its stacks, its allocation buffers and its monitors. One goroutine at a
 // time uses it, inside Run; Cancel and Wake may be called from any.
 type Thread struct {
@@ -56,13 +48,14 @@ type Thread struct {
 
 	// The native stack.
 	context     *stubs.Context
+	idleSP      Addr
 	activations []activation
+	ending      ending
 	patched     map[Addr]Addr // by stack pointer, the return addresses that now lead to deoptimization
 	detached    detachment
 	foreignState
 
 	member world.Member
-	use    atomic.Uint32
 	slot   *stacks.Slot
 	mapped lock.Mutex[lock.Leaf] // keeps Cancel apart from the closing
 }
@@ -118,7 +111,7 @@ func (t *Thread) setUp(stackSize int) error {
 	}
 	v.ClassBase = rt.classBase
 	v.Stack = t.slot.Base()
-	t.stackTop = v.Stack
+	t.stackTop, t.idleSP = v.Stack, t.context.SP()
 	t.setStackMax(v.Stack.Add(stackSize))
 	t.saves.start(v)
 	// This is generous, because inlining lets a small native frame hold several monitors.
@@ -144,7 +137,7 @@ func (t *Thread) Close() error {
 // given record, or keeps its own if that is nil.
 func (t *Thread) tryClose(record *view.Thread) bool {
 	return t.rt.world.Leave(&t.member, func() bool {
-		if !t.use.CompareAndSwap(threadIdle, threadClosed) {
+		if !t.member.TryClose() {
 			return false
 		}
 		t.member.Begin()
@@ -162,7 +155,10 @@ func (t *Thread) tryClose(record *view.Thread) bool {
 	})
 }
 
-func (t *Thread) isClosed() bool { return t.use.Load() == threadClosed }
+func (t *Thread) isClosed() bool { return t.member.Closed() }
+
+// InRun reports whether a goroutine is inside the thread's Run. Any goroutine may call it.
+func (t *Thread) InRun() bool { return t.member.Claimed() }
 
 // Runtime returns the thread's runtime.
 func (t *Thread) Runtime() *Runtime { return t.rt }
@@ -177,32 +173,47 @@ func (t *Thread) SetObject(r Ref) { t.v.JavaThread = mem.Addr(r) }
 // ends, the thread is cancelled. Whatever way body ends, a panic included, the thread is left with no frame, monitor or
 // saved reference, and can run again.
 func (t *Thread) Run(ctx context.Context, body func() error) error {
-	if !t.use.CompareAndSwap(threadIdle, threadInRun) {
-		if t.isClosed() {
-			return ErrClosed
-		}
-		return ErrBusy
+	if err := t.BeginRun(); err != nil {
+		return err
 	}
-	sp := t.context.SP()
-	defer t.endRun(sp)
+	defer t.EndRun()
 	if ctx.Done() != nil {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		stopWatching := t.watch(ctx)
-		defer stopWatching()
+		return t.runUntil(ctx, body)
 	}
-	first := t.member.Begin()
+	return body()
+}
+
+// BeginRun is the first half of Run, for a caller to whom that costs too much. Unless it fails, EndRun must be deferred.
+func (t *Thread) BeginRun() error {
+	if !t.member.Claim() {
+		return t.errNotIdle()
+	}
+	if !t.member.IsSettled() || t.rt.metering.Load() || t.rt.users.Closed() {
+		return t.settle()
+	}
+	return nil
+}
+
+// settle is the part of BeginRun that a thread's repeated calls do not need.
+func (t *Thread) settle() error {
 	t.member.Attach()
-	t.startWork()
-	if t.member.Light() && !first { // it has been kept from another task
+	if first := t.member.Begin(); !first && t.member.Light() { // it has been kept from another task
 		t.slot.Trim()
 		t.setStackMax(t.stackMax)
 	}
+	t.startWork()
 	if t.rt.users.Closed() {
+		t.EndRun()
 		return ErrClosed
 	}
-	return body()
+	return nil
+}
+
+func (t *Thread) errNotIdle() error {
+	if t.isClosed() {
+		return ErrClosed
+	}
+	return ErrBusy
 }
 
 func (t *Thread) errNotRunning() error {
@@ -212,38 +223,54 @@ func (t *Thread) errNotRunning() error {
 	return errors.New("thread is not in Run")
 }
 
-// watch cancels the thread when ctx ends, until the returned function is called.
-func (t *Thread) watch(ctx context.Context) (stop func()) {
+// runUntil cancels the thread if ctx ends before body does.
+func (t *Thread) runUntil(ctx context.Context, body func() error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	done := make(chan struct{})
 	unregister := context.AfterFunc(ctx, func() {
 		t.Cancel(context.Cause(ctx))
 		close(done)
 	})
-	return func() {
+	defer func() {
 		if !unregister() {
 			<-done
 		}
-	}
+	}()
+	return body()
 }
 
-// endRun leaves the thread idle, with its native stack pointer at sp. After a panic, any state may be left to clear.
-func (t *Thread) endRun(sp Addr) {
-	v := t.v
-	if t.member.Running() {
-		if t.monitors.HoldsAny() {
-			t.monitors.ReleaseAll()
-		}
+// EndRun is the second half of Run, which leaves the thread idle.
+func (t *Thread) EndRun() {
+	if !t.member.Running() || t.needsTidying() {
+		t.tidy()
+	} else {
+		t.v.PendingException, t.v.SavedRefsIndex = 0, 0
+		t.member.Detach()
+	}
+	t.member.Unclaim()
+}
+
+// needsTidying is false after most calls that have returned.
+func (t *Thread) needsTidying() bool {
+	return t.v.Frame != 0 || t.nesting != 0 || len(t.activations) > 0 || t.patched != nil ||
+		t.monitors.HoldsAny() || len(t.saves.outgrown) > keptSavedStacks || t.companion != nil || t.rt.metering.Load()
+}
+
+// tidy detaches the thread at the end of Run. After a panic, any state may be left to clear.
+func (t *Thread) tidy() {
+	if v := t.v; t.member.Running() {
+		t.monitors.ReleaseAll()
 		v.Frame, v.PendingException, v.SavedRefsIndex = 0, 0, 0
 		t.stackTop, t.nesting = v.Stack, 0
 		if len(t.saves.outgrown) > keptSavedStacks {
 			t.saves.shrink(v)
 		}
-		t.context.SetSP(sp)
-		t.activations, t.patched = t.activations[:0], nil
+		t.context.SetSP(t.idleSP)
+		t.activations, t.patched, t.ending = t.activations[:0], nil, ending{}
 		t.stopWork()
 		t.member.Detach()
 	}
 	t.dismissCompanion()
-	t.member.Uncancel()
-	t.use.Store(threadIdle)
 }

@@ -66,7 +66,7 @@ func (t *Thread) unwind(err error) stubs.Resumption {
 		err = next // the frame went on in the interpreter, and ended with this
 	}
 	t.monitors.ReleaseTo(act.locks)
-	act.err = err
+	t.ending.err = err
 	return stubs.Resumption{}
 }
 

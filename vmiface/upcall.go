@@ -23,7 +23,18 @@ func (u *upcalls) Upcall(n stubs.Upcall) stubs.Resumption {
 	}
 	act := t.activation()
 	act.exit, act.saved = t.context.SP(), false
-	return upcallTable[id](t, id)
+	if id != routine.CallFromCompiled {
+		return upcallTable[id](t, id)
+	}
+	// A native is called from here. After a system call the processor mispredicts every return, so each frame counts.
+	m := t.rt.methodAt(t.v.CalledMethod)
+	if m.native == nil || t.nesting >= maxNesting {
+		return t.callFromCompiled(id)
+	}
+	t.nesting++
+	result, err := t.callNative(m, t.argWords(m.argSlots))
+	t.nesting--
+	return t.finishCall(m, result, err)
 }
 
 // callFromCompiled runs the method that a reverse stub has named, with the arguments that it has stored.

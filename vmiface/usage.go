@@ -18,11 +18,11 @@ func (rt *Runtime) startMetering() {
 		return
 	}
 	for _, t := range rt.Threads() {
-		if t.use.Load() != threadIdle {
+		if t.InRun() || t.isClosed() {
 			continue
 		}
 		t.member.ForgetWork()
-		if t.use.Load() == threadInRun { // Run may have begun just now
+		if t.InRun() { // Run may have begun just now
 			t.member.StartWork()
 		}
 	}

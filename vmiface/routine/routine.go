@@ -132,6 +132,8 @@ const (
 	Clone
 	Deoptimize
 	DeoptimizeOnReturn
+	MonotonicTime
+	WallTime
 	CallUnlinked
 	CallForeign
 

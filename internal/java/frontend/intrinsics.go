@@ -4,6 +4,7 @@ import (
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/vmiface"
+	"github.com/jitvm/jitvm/vmiface/routine"
 )
 
 // libraryLoader defines the class library, whose classes alone may be known by their names.
@@ -53,6 +54,10 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 		switch name {
 		case "identityHashCode":
 			result = b.identityHash(args[0])
+		case "nanoTime":
+			result = b.block.Append(b.routine(routine.MonotonicTime, ssa.Long))
+		case "currentTimeMillis":
+			result = b.block.OpConst(ssa.Div, b.block.Append(b.routine(routine.WallTime, ssa.Long)), 1e6)
 		case "arraycopy":
 			b.arrayCopy(m, args)
 			return nil, true

@@ -37,7 +37,7 @@ func (l *Library) startFamilies() []bind.Family {
 	l.signals = signal.New(classes, l.Threads, c.Signals, l.files.Complain)
 	l.linker = invoke.New(classes)
 	surroundings := &platform.Config{
-		Launch: &c.Launch, JDK: c.JDK, Properties: c.Properties, Env: c.Env, AllFiles: c.AllFiles, NanoTime: l.lang.NanoTime,
+		Launch: &c.Launch, JDK: c.JDK, Properties: c.Properties, Env: c.Env, AllFiles: c.AllFiles, Uptime: l.lang.Uptime,
 	}
 	families := []bind.Family{
 		l.startBridge(), // first, since it replaces some natives of the others

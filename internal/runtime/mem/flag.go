@@ -1,19 +1,26 @@
 package mem
 
-import "sync/atomic"
+import (
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+)
 
-// A Flag is a lock that nobody waits for. Releasing it is a plain store, which on amd64 costs far less than an atomic one.
-type Flag struct{ set uint32 }
-
-// Acquire sets the flag, and reports whether it was clear.
-func (f *Flag) Acquire() bool { return atomic.CompareAndSwapUint32(&f.set, 0, 1) }
-
-// Release clears the flag. Whoever acquires it next sees all that was written before.
-func (f *Flag) Release() {
-	if raceEnabled { // the detector knows of no fence
-		atomic.StoreUint32(&f.set, 0)
+// StoreRelease stores a word so that whoever loads it sees all that was written before. Unlike an atomic store it lets later
+// loads pass, and on amd64 that makes it a plain store, which costs far less.
+func StoreRelease(word *atomic.Uint32, value uint32) {
+	if runtime.GOARCH == "amd64" && !raceEnabled { // the detector knows only of atomic stores
+		*(*uint32)(unsafe.Pointer(word)) = value
 		return
 	}
-	ReleaseFence()
-	f.set = 0
+	word.Store(value)
 }
+
+// A Flag is a lock that nobody waits for.
+type Flag struct{ set atomic.Uint32 }
+
+// Acquire sets the flag, and reports whether it was clear.
+func (f *Flag) Acquire() bool { return f.set.CompareAndSwap(0, 1) }
+
+// Release clears the flag. Whoever acquires it next sees all that was written before.
+func (f *Flag) Release() { StoreRelease(&f.set, 0) }

@@ -3,24 +3,22 @@ package monitor
 import (
 	"time"
 
+	"github.com/jitvm/jitvm/internal/runtime/goruntime"
 	"github.com/jitvm/jitvm/internal/runtime/mem"
 	"github.com/jitvm/jitvm/internal/runtime/world"
 )
 
-// enterSpins is how often a thread tries a held monitor before it queues. Most are held for less time than it takes to
-// sleep and wake up.
-const enterSpins = 200
+// A thread that has set the slow bit makes sure that the owner has not missed it: after about the time for which a processor
+// holds a store back, and once more after far longer than any does.
+const firstLook, lastLook = time.Microsecond, 2 * time.Millisecond
 
 // WatchContention has watch called, unless it is nil, as the thread starts and stops queueing to enter a monitor.
 func (o *Owner) WatchContention(watch func(blocked bool)) { o.contention = watch }
 
 // acquire takes a monitor that the thread does not own, and gives it the lock bits.
 func (o *Owner) acquire(object mem.Addr, bits uint32) error {
-	word := lockWord(object)
-	for range enterSpins {
-		if tryLock(word, bits) {
-			return nil
-		}
+	if o.spin(object, bits) {
+		return nil
 	}
 	o.queuedFor = object
 	defer func() { o.queuedFor = 0 }()
@@ -30,14 +28,39 @@ func (o *Owner) acquire(object mem.Addr, bits uint32) error {
 	}
 	for {
 		w := &waiter{owner: o}
-		if o.table.lockOrQueue(object, bits, w) {
+		attempt := o.table.lockOrQueue(object, bits, w)
+		if attempt == locked {
 			return nil
 		}
-		if err := o.member.Sleep(world.Forever, w.woken.Load); err != nil {
+		if err := o.awaitTurn(object, w, attempt); err != nil {
 			o.table.giveUpEntering(object, w)
 			return err
 		}
+		// It spins again, since to queue at once would have a busy owner wake a thread at each exit.
+		if o.spin(object, bits) {
+			o.table.markIfQueued(object)
+			return nil
+		}
 	}
+}
+
+// spin tries a monitor for a short while, and reports whether it has taken it.
+func (o *Owner) spin(object mem.Addr, bits uint32) bool {
+	word := lockWord(object)
+	return tryLock(word, bits) || !o.member.Alone() && o.spinner.retry(func() bool { return tryLock(word, bits) })
+}
+
+// awaitTurn sleeps until a thread in the queue for a monitor is woken.
+func (o *Owner) awaitTurn(object mem.Addr, w *waiter, how attempt) error {
+	if how == queuedFirst {
+		idleUntil(goruntime.Monotonic() + firstLook)
+		o.table.passOn(object)
+		if err := o.member.Sleep(lastLook, w.woken.Load); err != nil {
+			return err
+		}
+		o.table.passOn(object)
+	}
+	return o.member.Sleep(world.Forever, w.woken.Load)
 }
 
 // Wait frees a monitor until the thread is notified, the timeout passes, or interrupted reports true after a wake-up. Then

@@ -3,13 +3,17 @@
 // # The idea
 //
 // Most monitors are never contended, so a monitor is just some bits of its object's header, a thin lock: the owner's id, a
-// count of nested entries, and a slow bit. Entering and leaving are one atomic operation each, which generated code does
-// by itself (see package routines). Other VMs inflate a contended lock into a record of its own. Here the bits remain the
-// lock, and threads that must wait queue in a Table on the side, under the object's address. The cost is one Go mutex
-// that all contended monitors share; the gain is that nothing has to be deflated, and the collector knows of no monitor.
+// count of nested entries, and a slow bit. Generated code enters and leaves by itself (see package routines). Other VMs
+// inflate a contended lock into a record of its own. Here the bits remain the lock, and threads that must wait queue in a
+// Table on the side, under the object's address. The cost is one Go mutex that all contended monitors share; the gain is
+// that nothing has to be deflated, and the collector knows of no monitor.
 //
 // A thread that queues sets the slow bit, so that the owner's last exit looks in the table and wakes one. The lock is not
 // handed over: the woken thread competes with newcomers, because a running one makes better use of it.
+//
+// Entering is one atomic operation. Leaving is none: generated code clears the upper half of the word, where the id is, with
+// a plain store, and looks at the slow bit before and after. The second look may be ahead of the store, and so miss a thread
+// that sets the bit just then. Therefore the thread that sets it looks again by itself, soon afterwards.
 //
 // Each entry is also pushed on its thread's stack of held monitors. So unwinding releases a frame's monitors by their
 // number, and the true depth is known when the nest count is full. Foreign code may hold a monitor across calls, out of
@@ -17,11 +21,12 @@
 //
 // # Invariants
 //
-//   - The lock bits of a free monitor are all zero. Only the owner changes the id and the nest count.
+//   - A free monitor has no id and no nest count, and the slow bit only until a thread has been woken.
+//   - Only the owner changes the id and the nest count.
 //   - The nest count is the owner's number of entries less one, or its maximum if that is less.
 //   - While threads queue to enter, either the slow bit is set, or a woken thread is on its way, which sets the bit again
 //     or wakes the next.
-//   - The lock word also has the collector's color, so every change of it is atomic and keeps the other bits.
+//   - The lock word also has the collector's color, so every change of its lower half is atomic and keeps the other bits.
 //   - An object that is a key of the table is among the roots of each Owner in its queue.
 //
 // The table's mutex is held for a few steps at a time, and never across a sync point.
@@ -81,14 +86,18 @@ type Owner struct {
 	loose      []mem.Addr
 	queuedFor  mem.Addr // the object that the thread waits to enter, or 0
 	contention func(blocked bool)
+	spinner    spinner
 }
 
 // Init gives a thread that has joined its world a stack for so many held monitors. The Owner must be on Go's heap.
 func (o *Owner) Init(table *Table, member *world.Member, record *view.Thread, capacity int) {
 	*o = Owner{record: record, table: table, member: member, capacity: capacity}
-	record.LockID = uint32(member.ID()) * idUnit
+	record.LockID = lockID(member.ID())
 	o.useStack(o.first[:], 0)
 }
+
+// lockID rotates an id, so that any below 65,536 lies wholly in the upper half of the lock word.
+func lockID(id world.ID) uint32 { return uint32(id)<<16 | uint32(id)>>16*idUnit }
 
 func (o *Owner) useStack(stack []mem.Addr, entries int) {
 	o.stack, o.base = stack, mem.Of(&stack[1])
@@ -161,7 +170,7 @@ func (o *Owner) Enter(object mem.Addr) error {
 // tryLock gives a free monitor the given lock bits, and reports whether it did.
 func tryLock(word *atomic.Uint32, bits uint32) bool {
 	old := word.Load()
-	return old&lockMask == 0 && word.CompareAndSwap(old, old|bits)
+	return old&idMask == 0 && word.CompareAndSwap(old, old|bits)
 }
 
 // Exit undoes the newest entry of a monitor, and reports whether the newest n entries of the stack had one.
@@ -238,7 +247,8 @@ func (o *Owner) leave(object mem.Addr) {
 	old := word.Load()
 	switch {
 	case old&idMask != o.record.LockID:
-		// The thread was cancelled in Wait, and never took the monitor back.
+		// Generated code has freed the monitor and then seen the slow bit, or the thread was cancelled in Wait.
+		o.table.passOn(object)
 	case old&nestMask == 0:
 		o.unlock(object)
 	case old&nestMask == nestMask && o.hasMoreEntries(object, maxNest):

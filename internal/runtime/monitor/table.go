@@ -12,6 +12,13 @@ type Table struct {
 	mu       lock.Mutex[lock.Leaf]
 	entering queues // for the monitor to be free
 	waiting  queues // for a notification
+
+	// waiters counts those in waiting by a hash of their object, so that a notification of nobody mostly takes no lock.
+	waiters [61]atomic.Int32
+}
+
+func (t *Table) waitersLike(object mem.Addr) *atomic.Int32 {
+	return &t.waiters[object%mem.Addr(len(t.waiters))]
 }
 
 // A waiter is one stay of a thread in a queue. Whoever wakes it also takes it out.
@@ -22,8 +29,17 @@ type waiter struct {
 	previous, next *waiter // in a ring, or nil outside a queue
 }
 
-// lockOrQueue takes a monitor if it is free, and reports true. Otherwise it queues w, to be woken by the owner's last exit.
-func (t *Table) lockOrQueue(object mem.Addr, bits uint32, w *waiter) bool {
+// An attempt is how lockOrQueue has ended.
+type attempt uint8
+
+const (
+	locked attempt = iota
+	queued
+	queuedFirst // and has set the slow bit, which the owner may miss
+)
+
+// lockOrQueue takes a monitor if it is free. Otherwise it queues w, to be woken by the owner's last exit.
+func (t *Table) lockOrQueue(object mem.Addr, bits uint32, w *waiter) attempt {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	word := lockWord(object)
@@ -31,13 +47,36 @@ func (t *Table) lockOrQueue(object mem.Addr, bits uint32, w *waiter) bool {
 		// An owner that finds the slow bit takes mu next, and so finds w.
 		if old := word.Load(); old&idMask != 0 && word.CompareAndSwap(old, old|slowBit) {
 			t.entering.add(object, w)
-			return false
+			if old&slowBit == 0 {
+				return queuedFirst
+			}
+			return queued
 		}
 	}
 	if t.entering[object] != nil {
 		word.Or(slowBit)
 	}
-	return true
+	return locked
+}
+
+// markIfQueued is for a woken thread that has taken the monitor: its exit must wake the next.
+func (t *Table) markIfQueued(object mem.Addr) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.entering[object] != nil {
+		lockWord(object).Or(slowBit)
+	}
+}
+
+// passOn wakes an entrant if the monitor has been left free with its slow bit set.
+func (t *Table) passOn(object mem.Addr) {
+	word := lockWord(object)
+	for old := word.Load(); old&lockMask == slowBit; old = word.Load() {
+		if word.CompareAndSwap(old, old&^slowBit) {
+			t.wakeEntrant(object)
+			return
+		}
+	}
 }
 
 func (t *Table) wakeEntrant(object mem.Addr) {
@@ -57,6 +96,7 @@ func (t *Table) giveUpEntering(object mem.Addr, w *waiter) {
 func (t *Table) startWaiting(object mem.Addr, w *waiter) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.waitersLike(object).Add(1)
 	t.waiting.add(object, w)
 }
 
@@ -64,6 +104,7 @@ func (t *Table) startWaiting(object mem.Addr, w *waiter) {
 func (t *Table) stopWaiting(object mem.Addr, w *waiter) (notified bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.waitersLike(object).Add(-1)
 	if w.woken.Load() {
 		return true
 	}
@@ -72,6 +113,9 @@ func (t *Table) stopWaiting(object mem.Addr, w *waiter) (notified bool) {
 }
 
 func (t *Table) notify(object mem.Addr, all bool) {
+	if t.waitersLike(object).Load() == 0 {
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	woke := t.waiting.wakeFirst(object)

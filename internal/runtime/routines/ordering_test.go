@@ -49,7 +49,7 @@ var witnesses = map[string]witness{
 	"Store-store fence": {byHandle: "storeStoreFence"},
 	"Full fence":        {byHandle: "fullFence", inGo: []string{"internal/java/natives/rawmem.fullFence"}},
 
-	"Monitor entry": {routine: routine.MonitorEnter, inGo: []string{"internal/runtime/monitor.(*Owner).acquire"}},
+	"Monitor entry": {routine: routine.MonitorEnter, inGo: []string{"internal/runtime/monitor.(*Owner).Enter"}},
 	"Monitor exit":  {routine: routine.MonitorExit, inGo: []string{"internal/runtime/monitor.(*Owner).unlock"}},
 
 	"Allocation": {method: "allocation", inGo: []string{"vmiface.(*Thread).allocateKept", "vmiface.(*Thread).clone"}},

@@ -103,6 +103,9 @@ var bodies = [routine.Count]body{
 	routine.SchedulerAttach:  (*emitter).toGo,
 	routine.CallFromCompiled: (*emitter).toGo,
 
+	routine.MonotonicTime: readClock(monotonicClock),
+	routine.WallTime:      readClock(wallClock),
+
 	routine.Print:                   (*emitter).toGo,
 	routine.PrintInt32:              (*emitter).toGo,
 	routine.DebugBreak:              (*emitter).toGo,

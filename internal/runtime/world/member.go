@@ -1,27 +1,19 @@
 package world
 
 import (
-	"math"
 	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/jitvm/jitvm/internal/runtime/lock"
+	"github.com/jitvm/jitvm/internal/runtime/mem"
 	"github.com/jitvm/jitvm/internal/runtime/view"
 	"github.com/jitvm/jitvm/layout"
 )
 
-const (
-	// Forever is the timeout that never passes.
-	Forever = time.Duration(math.MaxInt64)
-
-	// shortStop is how long a stopped thread watches for the end of the stop before it sleeps. Most stops are shorter than
-	// the time that it takes to sleep and wake up.
-	shortStop = 100 * time.Microsecond
-
-	// crowd is the number of members from which each dozes whenever it sleeps, and not just when a stop finds it so.
-	crowd = 64
-)
+// shortStop is how long a stopped thread watches for the end of the stop before it sleeps. Most stops are shorter than the
+// time that it takes to sleep and wake up.
+const shortStop = 100 * time.Microsecond
 
 // An Entry describes a thread that joins a world.
 type Entry struct {
@@ -51,6 +43,7 @@ type Member struct {
 	serial  uint64
 	index   int // in the roster
 
+	use        atomic.Uint32
 	resting    bool // whether Rest has detached it
 	dormant    bool
 	wasRunning bool
@@ -60,12 +53,12 @@ type Member struct {
 	cancelled  atomic.Pointer[error]
 	supervisor atomic.Pointer[Supervisor]
 	wake       chan struct{}
-	due        atomic.Int64 // 0 outside Sleep; inside it unwoken, or the tick under which the alarm counts a Wake
+	due        atomic.Int64  // 0 outside Sleep; inside it unwoken, or the tick under which the alarm counts a Wake
+	timer      *time.Timer   // ends a sleep; nil until the first with a timeout
+	timerDue   time.Duration // by the clock
 	begun      bool
 	beginBy    tick // that under which it counts a member that has yet to run
 }
-
-const unwoken = -1
 
 // Retire gives a member that has left another record.
 func (m *Member) Retire(record *view.Thread) { m.record = record }
@@ -105,7 +98,7 @@ func (m *Member) Rest() {
 // Detach lets stops go ahead without the thread.
 func (m *Member) Detach() {
 	m.handover.pass()
-	m.record.State.Store(layout.ThreadStateDetached)
+	mem.StoreRelease(&m.record.State, layout.ThreadStateDetached)
 	if m.stop.pending.Load() {
 		signal(m.stop.detached)
 	}
@@ -167,7 +160,7 @@ func (m *Member) SyncPoint(interrupted func()) error {
 	return m.askSupervisor(false)
 }
 
-// Cancel has each sync point and sleep of the thread fail with cause, until Uncancel. The first cause stays.
+// Cancel has each sync point and sleep of the thread fail with cause, until Unclaim. The first cause stays.
 func (m *Member) Cancel(cause error) {
 	m.cancelled.CompareAndSwap(nil, &cause)
 	m.requestSyncPoint()
@@ -180,98 +173,6 @@ func (m *Member) Cancelled() error {
 		return *cause
 	}
 	return nil
-}
-
-// Uncancel ends a cancellation.
-func (m *Member) Uncancel() {
-	m.dismissSupervisor()
-	if m.cancelled.Load() != nil { // a load is far cheaper than an atomic store
-		m.cancelled.Store(nil)
-	}
-}
-
-// Wake makes a sleeping thread look at its condition again. If the thread is not asleep, its next sleep does so.
-func (m *Member) Wake() {
-	if m.due.Load() == unwoken && m.othersBusy() {
-		due := m.alarm.expect(clock())
-		if !m.due.CompareAndSwap(unwoken, due) {
-			m.alarm.arrive(due)
-		}
-	}
-	signal(m.wake)
-}
-
-// othersBusy reports whether the members that are not asleep could hold all processors.
-func (s *shared) othersBusy() bool {
-	return hasAlarm && s.roster.count.Load()-s.sleeping.Load() >= s.processors
-}
-
-// Sleep waits, detached, until done reports true, the timeout passes or the thread is cancelled, which is the only error.
-// Whoever makes done true then calls Wake. The thread is running while done is called.
-func (m *Member) Sleep(timeout time.Duration, done func() bool) error {
-	deadline := Forever
-	if timeout != Forever {
-		now := clock()
-		deadline = now + min(timeout, Forever-now)
-	}
-	timedOut := false
-	for !timedOut && !done() {
-		if cause := m.cancelled.Load(); cause != nil {
-			return *cause
-		}
-		if err := m.askSupervisor(true); err != nil {
-			return err
-		}
-		timedOut = m.sleepOnce(deadline)
-	}
-	return nil
-}
-
-// sleepOnce waits for a Wake, and reports whether the deadline came first.
-func (m *Member) sleepOnce(deadline time.Duration) (timedOut bool) {
-	dozes := m.roster.count.Load() >= crowd
-	if dozes {
-		m.sleeper.Doze()
-	}
-	m.StopWork()
-	m.sleeping.Add(1)
-	m.due.Store(unwoken)
-	m.Rest()
-	if deadline == Forever {
-		<-m.wake
-	} else {
-		timedOut = m.awaitDeadline(deadline)
-	}
-	m.alarm.arrive(max(m.due.Swap(0), 0))
-	m.sleeping.Add(-1)
-	m.Attach()
-	m.StartWork()
-	if dozes {
-		m.sleeper.Rouse()
-	}
-	return timedOut
-}
-
-// awaitDeadline takes two steps to a deadline that the alarm must watch and cannot yet.
-func (m *Member) awaitDeadline(deadline time.Duration) (timedOut bool) {
-	if m.othersBusy() {
-		if deadline-clock() > horizon && !m.awaitTime(deadline-horizon) {
-			return false
-		}
-		defer m.alarm.arrive(m.alarm.expect(max(deadline, clock())))
-	}
-	return m.awaitTime(deadline)
-}
-
-func (m *Member) awaitTime(at time.Duration) (timedOut bool) {
-	timer := time.NewTimer(at - clock())
-	defer timer.Stop()
-	select {
-	case <-m.wake:
-		return false
-	case <-timer.C:
-		return true
-	}
 }
 
 // Begin says that a new member has been given a processor, and reports whether this is the first time.
@@ -288,3 +189,6 @@ func (m *Member) begin() {
 	m.alarm.arrive(m.beginBy)
 	m.StartWork()
 }
+
+// Alone reports whether only one thread can run at a time, so that it is no use to spin until another has acted.
+func (m *Member) Alone() bool { return m.processors == 1 }

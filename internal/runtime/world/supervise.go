@@ -5,7 +5,7 @@ type Supervisor interface {
 	Check(waiting bool) error
 }
 
-// Supervise has the thread ask s until Uncancel, unless it has a supervisor already. Either way it asks soon.
+// Supervise has the thread ask s until Unclaim, unless it has a supervisor already. Either way it asks soon.
 func (m *Member) Supervise(s Supervisor) {
 	m.supervisor.CompareAndSwap(nil, &s)
 	m.Remind()
@@ -40,10 +40,4 @@ func (m *Member) askSupervisor(waiting bool) error {
 		m.requestSyncPoint() // so that it hears of the wait's end
 	}
 	return s.Check(waiting)
-}
-
-func (m *Member) dismissSupervisor() {
-	if m.supervisor.Load() != nil { // a load is far cheaper than an atomic store
-		m.supervisor.Store(nil)
-	}
 }

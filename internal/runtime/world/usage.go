@@ -28,15 +28,17 @@ type rates struct{ user, system float64 }
 // A stopwatch is one word, so that any goroutine can read it: the time so far, less the clock if it runs, above a bit for that.
 type stopwatch struct{ word atomic.Int64 }
 
-func (s *stopwatch) start() {
+func (s *stopwatch) runs() bool { return s.word.Load()&1 == 1 }
+
+func (s *stopwatch) startAt(now time.Duration) {
 	if word := s.word.Load(); word&1 == 0 {
-		s.word.CompareAndSwap(word, word-int64(clock())<<1+1)
+		s.word.CompareAndSwap(word, word-int64(now)<<1+1)
 	}
 }
 
-func (s *stopwatch) stop() {
+func (s *stopwatch) stopAt(now time.Duration) {
 	if word := s.word.Load(); word&1 == 1 {
-		s.word.CompareAndSwap(word, word+int64(clock())<<1-1)
+		s.word.CompareAndSwap(word, word+int64(now)<<1-1)
 	}
 }
 
@@ -68,13 +70,17 @@ func processUsage() Usage {
 
 // StartWork starts the member's stopwatch. A light member has none.
 func (m *Member) StartWork() {
-	if !m.light {
-		m.account.start()
+	if !m.light && !m.account.runs() {
+		m.account.startAt(clock())
 	}
 }
 
 // StopWork stops the member's stopwatch. Sleep does so by itself, and so does becoming dormant.
-func (m *Member) StopWork() { m.account.stop() }
+func (m *Member) StopWork() {
+	if m.account.runs() {
+		m.account.stopAt(clock())
+	}
+}
 
 // ForgetWork stops the stopwatch and sets it to 0. It must come before the world's first Usage.
 func (m *Member) ForgetWork() { m.account.word.Store(0) }

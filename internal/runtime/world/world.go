@@ -7,7 +7,7 @@
 // (what others call a safepoint), or detached, and then touches neither the heap nor its frames. To stop the world is to
 // set the poll word of each running thread, and to wait until all have detached.
 //
-// Attaching and detaching happen around every call from Go and every wait, so they take no lock. A thread writes its
+// Attaching and detaching happen around every call from Go and every wait, so they take no lock. An attaching thread writes its
 // state and then reads the world's flag; a stopper writes the flag and then reads the states. Both are sequentially
 // consistent, so at least one sees the other. A thread that sees the flag detaches again and queues behind the stopper.
 //
@@ -34,6 +34,7 @@ import (
 	"runtime"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/jitvm/jitvm/internal/runtime/lock"
 	"github.com/jitvm/jitvm/internal/runtime/mem"
@@ -120,6 +121,7 @@ func (w *World[T]) Leave(m *Member, tearDown func() bool) bool {
 	if !tearDown() {
 		return false
 	}
+	m.stopTimer()
 	defer w.alarm.awaitNudge()
 	w.roster.mu.Lock()
 	defer w.roster.mu.Unlock()
@@ -185,15 +187,15 @@ func (w *World[T]) Stop(self *Member, work func()) {
 	}
 	awake := w.roster.members[:w.roster.awake]
 	for _, m := range awake {
-		m.wasRunning = m.Running()
+		m.wasRunning = m.mayRun()
 		if m.wasRunning {
 			m.requestSyncPoint()
 		}
 	}
 	for _, m := range awake {
-		for spins := 0; m.Running(); spins++ {
+		for spins := 0; m.mayRun(); spins++ {
 			if spins > stopSpins {
-				<-w.stop.detached
+				w.stop.awaitDetachment()
 			}
 		}
 		m.handover.pass()
@@ -204,6 +206,15 @@ func (w *World[T]) Stop(self *Member, work func()) {
 		}
 	}
 	work()
+}
+
+// awaitDetachment does not rely on the signal, because Detach has no fence: a thread may have missed the flag while its own
+// store was yet to be seen.
+func (s *stop) awaitDetachment() {
+	select {
+	case <-s.detached:
+	case <-time.After(time.Millisecond):
+	}
 }
 
 func (w *World[T]) makeDormant(m *Member) {

@@ -162,7 +162,7 @@ func TestACancellationLastsUntilItIsUndone(t *testing.T) {
 	}
 	require.Same(t, cause, th.Cancelled())
 
-	th.Uncancel()
+	th.Unclaim()
 	require.NoError(t, th.poll())
 	require.Zero(t, th.record.Reschedule.Load())
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/jitvm/jitvm/internal/java/natives/bind"
+	"github.com/jitvm/jitvm/internal/runtime/goruntime"
 )
 
 func (n *Natives) system() bind.Table {
@@ -11,15 +12,15 @@ func (n *Natives) system() bind.Table {
 		"arraycopy":         arraycopy,
 		"identityHashCode":  identityHash,
 		"currentTimeMillis": func() int64 { return time.Now().UnixMilli() },
-		"nanoTime":          n.NanoTime,
+		"nanoTime":          goruntime.Monotonic,
 		"setIn0":            setStream("in"),
 		"setOut0":           setStream("out"),
 		"setErr0":           setStream("err"),
 	}
 }
 
-// NanoTime is System.nanoTime: the time since the VM started.
-func (n *Natives) NanoTime() time.Duration { return time.Since(n.started) }
+// Uptime returns the time since the VM started.
+func (n *Natives) Uptime() time.Duration { return time.Since(n.started) }
 
 // setStream returns the native that changes one of System's final fields.
 func setStream(field string) bind.Native {

@@ -18,12 +18,12 @@ func (c *Config) remoteCollector() bind.Table {
 	var last atomic.Int64
 	note := func(event vmiface.Event) {
 		if event.Reason == "major" {
-			last.Store(int64(c.NanoTime()))
+			last.Store(int64(c.Uptime()))
 		}
 	}
 	return bind.Table{"maxObjectInspectionAge": func(env bind.Env) (millis int64) {
 		listen.Do(func() { env.Thread().Runtime().Listen(note, vmiface.Paused) })
-		return (c.NanoTime() - time.Duration(last.Load())).Milliseconds()
+		return (c.Uptime() - time.Duration(last.Load())).Milliseconds()
 	}}
 }
 

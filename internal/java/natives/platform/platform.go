@@ -23,8 +23,8 @@ type Config struct {
 	AllFiles bool
 	// Launch is the effect of java's other flags.
 	Launch *launch.Options
-	// NanoTime is System.nanoTime.
-	NanoTime func() time.Duration
+	// Uptime returns the time since the VM started.
+	Uptime func() time.Duration
 }
 
 // Family returns the natives' tables.
@@ -88,7 +88,7 @@ func (c *Config) perf() bind.Table {
 			buffer, err := env.CallStatic("java/nio/ByteBuffer", "allocate", "(I)Ljava/nio/ByteBuffer;", 8)
 			return buffer.Object(), err
 		},
-		"highResCounter":   func(bind.Object) time.Duration { return c.NanoTime() },
+		"highResCounter":   func(bind.Object) time.Duration { return c.Uptime() },
 		"highResFrequency": bind.Constant(time.Second),
 	}
 }

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package routines
+
+import "github.com/jitvm/jitvm/internal/runtime/mem"
+
+func findClockGettime() mem.Addr { return 0 }
