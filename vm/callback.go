@@ -173,11 +173,11 @@ func (c *callback) runGo(t *vmiface.Thread, f reflect.Value, in []reflect.Value)
 			out = f.Call(in)
 		}
 	})
-	switch ctx := c.vm.idle.contextOf(t); {
+	switch caller := c.vm.idle.callerOf(t); {
 	case failure != nil:
 		return nil, c.vm.passPanic(t, failure)
-	case ctx != nil && ctx.Err() != nil: // which the function may have seen before the thread was cancelled
-		c.vm.cancel(t, context.Cause(ctx))
+	case caller != nil && caller.cause() != nil: // which the function may have seen before the thread was cancelled
+		c.vm.cancel(caller)
 	}
 	return out, t.Poll()
 }

@@ -27,13 +27,13 @@ func (v *VM) Tainted() bool { return v.TaintReason() != nil }
 // TaintReason says where and why the first such call was stopped. It returns nil unless the VM is tainted.
 func (v *VM) TaintReason() error { return v.config.canceller.Taint() }
 
-// cancel starts to stop the call that a thread serves. Any goroutine may call it.
-func (v *VM) cancel(t *vmiface.Thread, cause error) {
+// cancel starts to stop the call that a thread serves, if its context has ended. Any goroutine may call it.
+func (v *VM) cancel(c *caller) {
 	elsewhere := func(work func(*vmiface.Thread) error) {
 		// If that fails, the grace period passes and the thread is stopped all the same.
 		go func() { _ = v.withThread(context.Background(), work) }()
 	}
-	v.config.canceller.Cancel(cancel.VM{Classes: v.classes, Elsewhere: elsewhere}, t, cause)
+	v.config.canceller.Cancel(cancel.VM{Classes: v.classes, Elsewhere: elsewhere}, c.Thread, c.cause)
 }
 
 // explainCall is explain for a call that its context may have cancelled.

@@ -39,7 +39,7 @@ var (
 // objectOf returns the Object that a value wraps, which is nil for a nil pointer.
 func objectOf(value any) (o *Object, ok bool) {
 	w, ok := value.(wrapper)
-	if pointer := reflect.ValueOf(value); !ok || pointer.Kind() == reflect.Pointer && pointer.IsNil() {
+	if !ok || holdsNil(value) {
 		return nil, ok
 	}
 	return w.object(), true

@@ -3,7 +3,6 @@ package vm
 import (
 	"context"
 	"fmt"
-	"hash/maphash"
 	"reflect"
 	"strings"
 	"sync"
@@ -18,6 +17,13 @@ import (
 //
 // If that fails, or v is nil because the receiver is, the function returns the error. Lazy panics if F cannot return one.
 func Lazy[F any](ctx context.Context, v *VM, class, name, descriptor string) F {
+	if v != nil {
+		if entry := v.bound.slot(class, name, descriptor).Load(); entry != nil && entry.hasVery(class, name, descriptor) {
+			if function, ok := entry.function.(F); ok {
+				return function
+			}
+		}
+	}
 	return v.lazy(ctx, (*F)(nil), class, name, descriptor).(F)
 }
 
@@ -25,8 +31,16 @@ func Lazy[F any](ctx context.Context, v *VM, class, name, descriptor string) F {
 // keep a closed VM alive.
 type lazyTable struct {
 	all sync.Map // from lazyKey to *lazyEntry
-	// recent is in front of all, whose hash of a whole key takes longer than a short call.
-	recent [512]atomic.Pointer[lazyEntry]
+	// recent is in front of all, whose hash of a whole key takes longer than a short call. Generated code passes constants, so
+	// it goes by the strings' addresses.
+	recent [1 << recentBits]atomic.Pointer[lazyEntry]
+}
+
+const recentBits = 10
+
+func (t *lazyTable) slot(class, name, descriptor string) *atomic.Pointer[lazyEntry] {
+	const golden = 0x9E3779B97F4A7C15
+	return &t.recent[(addressOf(class)+addressOf(name)<<1+addressOf(descriptor)<<2)*golden>>(64-recentBits)]
 }
 
 type lazyKey struct {
@@ -39,15 +53,19 @@ type lazyEntry struct {
 	function any
 }
 
-var lazySeed = maphash.MakeSeed()
+// hasVery reports whether the key has these very strings, and not just equal ones.
+func (k *lazyKey) hasVery(class, name, descriptor string) bool {
+	return isSame(k.class, class) && isSame(k.name, name) && isSame(k.descriptor, descriptor)
+}
+
+func isSame(a, b string) bool { return addressOf(a) == addressOf(b) && len(a) == len(b) }
 
 func (v *VM) lazy(ctx context.Context, pointer any, class, name, descriptor string) any {
 	if v == nil {
 		return failing(reflect.TypeOf(pointer).Elem(), errNullReceiver)
 	}
 	key := lazyKey{pointer, class, name, descriptor}
-	hash := maphash.String(lazySeed, name) + uint64(31*len(descriptor)+len(class))
-	slot := &v.bound.recent[hash%uint64(len(v.bound.recent))]
+	slot := v.bound.slot(class, name, descriptor)
 	if entry := slot.Load(); entry != nil && entry.lazyKey == key {
 		return entry.function
 	}

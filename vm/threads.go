@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jitvm/jitvm/internal/java/cancel"
+	_ "github.com/jitvm/jitvm/internal/java/natives/thread" // Go inlines the methods only of a package that is imported
 	"github.com/jitvm/jitvm/internal/runtime/lock"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -20,10 +21,19 @@ const maxIdleThreads = 64
 // A caller is a thread that serves calls from Go, one at a time.
 type caller struct {
 	*vmiface.Thread
-	main  bool            // otherwise Java sees a daemon
-	ctx   context.Context // of the call in progress
-	watch *watch
-	slots [maxDirectSlots]vmiface.Value // of an outermost call, where generated code can read them
+	main   bool            // otherwise Java sees a daemon
+	ctx    context.Context // of the call in progress, or perhaps of the last
+	mayEnd bool            // whether that has a Done channel
+	watch  watch
+	slots  [maxDirectSlots]vmiface.Value // of an outermost call, where generated code can read them
+}
+
+// cause returns why the context of the call in progress has ended, or nil. Only the thread itself calls it.
+func (c *caller) cause() error {
+	if c.ctx == nil || c.ctx.Err() == nil {
+		return nil
+	}
+	return context.Cause(c.ctx)
 }
 
 // A threadPool holds the callers that are between calls.
@@ -68,10 +78,17 @@ func (p *threadPool) giveBack(c *caller) bool {
 	return true
 }
 
+// callerOf returns nil for a thread that Java started.
+func (p *threadPool) callerOf(t *vmiface.Thread) *caller {
+	c, _ := p.all.Load(t)
+	known, _ := c.(*caller)
+	return known
+}
+
 // contextOf returns the context of the Go call that a running thread serves, or nil for a thread that Java started.
 func (p *threadPool) contextOf(t *vmiface.Thread) context.Context {
-	if c, ok := p.all.Load(t); ok {
-		return c.(*caller).ctx
+	if c := p.callerOf(t); c != nil {
+		return c.ctx
 	}
 	return nil
 }
@@ -114,34 +131,48 @@ func (v *VM) withOtherThread(ctx context.Context, body func(*vmiface.Thread) err
 // serve runs body on a caller, until done, which is that of ctx.
 func (v *VM) serve(ctx context.Context, done <-chan struct{}, c *caller, body func(*vmiface.Thread) error) error {
 	return c.Run(context.Background(), func() error {
-		if done != nil {
-			if c.watch == nil || c.watch.done != done {
-				v.startWatch(ctx, c)
-			}
-			c.watch.begin()
-			defer c.watch.end()
-			if ctx.Err() != nil {
-				return context.Cause(ctx)
-			}
-		}
-		c.ctx = ctx
-		err := v.library.Threads.Stopped()
-		if err == nil && c.Object() == vmiface.Null {
-			err = v.attach(c)
-		}
+		err := v.beginCall(ctx, done, c)
 		if err == nil {
-			v.library.Threads.ClearSignals(c.Thread)
 			err = body(c.Thread)
 		}
-		if cancellation := cancel.Of(c.Thread); cancellation != nil {
-			err = cancellation.Outcome(err)
-		}
-		if err != nil {
-			err = v.fail(c, err)
-		}
-		c.ctx = nil
-		return err
+		return v.endCall(c, err)
 	})
+}
+
+// beginCall readies a running caller for an outermost call. endCall follows, whatever it returns.
+func (v *VM) beginCall(ctx context.Context, done <-chan struct{}, c *caller) error {
+	c.ctx, c.mayEnd = ctx, done != nil
+	if done != nil {
+		if c.watch.done != done {
+			v.startWatch(ctx, c)
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+	}
+	threads := v.library.Threads
+	if err := threads.Stopped(); err != nil {
+		return err
+	}
+	if c.Object() == vmiface.Null {
+		if err := v.attach(c); err != nil {
+			return err
+		}
+	}
+	threads.ClearSignals(c.Thread)
+	return nil
+}
+
+// endCall returns how a call ends, given how its code did.
+func (v *VM) endCall(c *caller, err error) error {
+	if cancellation := cancel.Of(c.Thread); cancellation != nil {
+		err = cancellation.Outcome(err)
+	}
+	if err != nil {
+		err = v.fail(c, err)
+	}
+	c.ctx = nil
+	return err
 }
 
 // fail ends a caller's outermost call with an error.

@@ -121,6 +121,7 @@ func (v *VM) Close() error {
 		v.policy.Close()
 	}
 	err := v.rt.Close()
+	v.idle.stopWatches()
 	if v.library != nil {
 		v.library.Wait()
 	}

@@ -1,53 +1,33 @@
 package vm
 
-import (
-	"context"
-	"runtime"
-	"sync/atomic"
-)
+import "context"
 
-// A watch cancels a caller when a context ends, if it is then serving a call under that context. It outlives the call,
-// so that further calls under the same context allocate nothing.
+// A watch tells a caller when a context ends. It outlives the call, so that further calls under the same context allocate
+// nothing. The caller may therefore be serving another call by then, or none. It looks at that call's context by itself, so
+// calls need no atomic operation to keep the watch informed.
 type watch struct {
 	done       <-chan struct{}
-	state      atomic.Uint32 // one of those below
-	unregister [2]func() bool
+	unregister func() bool
 }
-
-const (
-	watchIdle = iota
-	watchServing
-	watchCancelling
-)
 
 func (v *VM) startWatch(ctx context.Context, c *caller) {
 	c.watch.stop()
-	w := &watch{done: ctx.Done()}
-	unregister := context.AfterFunc(ctx, func() {
-		if w.state.CompareAndSwap(watchServing, watchCancelling) {
-			v.cancel(c.Thread, context.Cause(ctx))
-			w.state.Store(watchServing)
+	c.watch = watch{ctx.Done(), context.AfterFunc(ctx, func() {
+		if c.InRun() { // a call that starts later finds that its context has ended
+			v.cancel(c)
 		}
-	})
-	// A context that lasts must not keep a closed VM alive.
-	w.unregister = [...]func() bool{unregister, context.AfterFunc(v.life, func() { unregister() })}
-	c.watch = w
+	})}
 }
 
-func (w *watch) begin() { w.state.Store(watchServing) }
-
-// end waits for a cancellation in progress, which would otherwise hit the next call.
-func (w *watch) end() {
-	for !w.state.CompareAndSwap(watchServing, watchIdle) {
-		runtime.Gosched()
+func (w *watch) stop() {
+	if w.unregister != nil {
+		w.unregister()
 	}
 }
 
-// stop does nothing if w is nil.
-func (w *watch) stop() {
-	if w != nil {
-		for _, unregister := range w.unregister {
-			unregister()
-		}
+// stopWatches comes after the runtime is closed. A context that lasts would otherwise keep the VM alive.
+func (p *threadPool) stopWatches() {
+	for _, c := range p.all.Range {
+		c.(*caller).watch.stop()
 	}
 }

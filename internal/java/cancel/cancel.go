@@ -33,6 +33,8 @@ import (
 const (
 	step = 0
 	tick = time.Millisecond
+	// idling is the gait of a call that has got a cancellation meant for an earlier one.
+	idling = time.Second
 
 	// choosing is how long the program's own code runs in search of a good place to stop. Then any will do.
 	choosing = 4 * time.Millisecond
@@ -70,9 +72,10 @@ type VM struct {
 	Elsewhere func(work func(*vmiface.Thread) error)
 }
 
-// Cancel starts the cancellation of a thread that is in Run, unless one is under way. Any goroutine may call it.
-func (k *Canceller) Cancel(vm VM, t *vmiface.Thread, cause error) {
-	t.Supervise(&Cancellation{Canceller: k, VM: vm, t: t, cause: cause})
+// Cancel starts the cancellation of a thread's call, unless one is under way. Any goroutine may call it, and need not know which
+// call the thread has come to. The thread itself asks causeNow, and goes on undisturbed for as long as that returns nil.
+func (k *Canceller) Cancel(vm VM, t *vmiface.Thread, causeNow func() error) {
+	t.Supervise(&Cancellation{Canceller: k, VM: vm, t: t, causeNow: causeNow})
 }
 
 // Taint describes the first stop that may have damaged the VM, or returns nil.
@@ -99,8 +102,9 @@ const (
 type Cancellation struct {
 	*Canceller
 	VM
-	t     *vmiface.Thread
-	cause error
+	t        *vmiface.Thread
+	causeNow func() error
+	cause    error // once causeNow has given one
 
 	meter   meter
 	account account
@@ -125,8 +129,18 @@ type Cancellation struct {
 
 // Of returns the cancellation of a thread, or nil.
 func Of(t *vmiface.Thread) *Cancellation {
-	c, _ := t.Supervisor().(*Cancellation)
-	return c
+	if c, ok := t.Supervisor().(*Cancellation); ok && c.applies() {
+		return c
+	}
+	return nil
+}
+
+// applies reports whether the call that the thread serves is to be cancelled.
+func (c *Cancellation) applies() bool {
+	if c.cause == nil {
+		c.cause = c.causeNow()
+	}
+	return c.cause != nil
 }
 
 // Cause returns what the cancellation was started with.
@@ -144,6 +158,9 @@ func (c *Cancellation) Outcome(err error) error {
 
 // Check is vmiface.Supervisor's.
 func (c *Cancellation) Check(waiting bool) (again time.Duration, err error) {
+	if !c.applies() {
+		return idling, nil
+	}
 	if !c.noticed {
 		c.noticed = true
 		c.meter.start()

@@ -3,7 +3,6 @@ package loader
 import (
 	"errors"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
@@ -22,8 +21,8 @@ const (
 const minSweep = 1024
 
 type stringTable struct {
-	class        *vmiface.Class
-	value, coder *vmiface.Field
+	class                    *vmiface.Class
+	valueOffset, coderOffset int
 
 	// A string that only String.intern knows of must be free to die, so the table holds it through a cell with one weak
 	// field. So must a literal of a class that can be unloaded. Any other literal it holds directly.
@@ -46,10 +45,11 @@ func (r *Registry) bootStrings(t *vmiface.Thread) (err error) {
 	if err != nil {
 		return err
 	}
-	s.value, s.coder = Of(s.class).field("value", "[B"), Of(s.class).field("coder", "B")
-	if s.value == nil || s.coder == nil {
+	value, coder := Of(s.class).field("value", "[B"), Of(s.class).field("coder", "B")
+	if value == nil || coder == nil {
 		return errors.New("java.lang.String lacks the field value or coder")
 	}
+	s.valueOffset, s.coderOffset = value.Offset(), coder.Offset()
 	s.cell, err = r.boot.defineWithoutFile(t, vmiface.ClassDef{
 		Name: "interned string", Fields: []vmiface.FieldDef{{Name: "string", Kind: vmiface.Reference, Strength: vmiface.Phantom}},
 	})
@@ -67,12 +67,20 @@ func (r *Registry) StringClass() *vmiface.Class { return r.strings.class }
 
 // NewString returns a new string with the text that classfile.UTF16 reads from s. The reference is saved.
 func (r *Registry) NewString(t *vmiface.Thread, s string) (vmiface.Ref, error) {
-	if strings.ContainsFunc(s, func(c rune) bool { return c >= utf8.RuneSelf }) {
+	if !isASCII(s) {
 		return r.NewStringOfChars(t, classfile.UTF16(s))
 	}
 	str, value, err := r.allocateString(t, len(s), latin1)
 	copy(value, s)
 	return str, err
+}
+
+func isASCII[T string | []byte](text T) bool {
+	var bits byte
+	for i := range len(text) {
+		bits |= text[i]
+	}
+	return bits < utf8.RuneSelf
 }
 
 // NewStringOfChars returns a new string of UTF-16 code units. The reference is saved.
@@ -103,15 +111,18 @@ func (r *Registry) allocateString(t *vmiface.Thread, length, coder int) (str vmi
 	if err != nil {
 		return vmiface.Null, nil, err
 	}
-	r.strings.value.Set(t, str, array.Value())
-	r.strings.coder.Set(t, str, vmiface.Value(coder))
+	t.StoreRef(str, r.strings.valueOffset, array)
+	*vmiface.At[int8](str, r.strings.coderOffset) = int8(coder)
 	return str, vmiface.Elements[byte](array), nil
+}
+
+func (s *stringTable) contentOf(str vmiface.Ref) (value []byte, coder int8) {
+	return vmiface.Elements[byte](*vmiface.At[vmiface.Ref](str, s.valueOffset)), *vmiface.At[int8](str, s.coderOffset)
 }
 
 // Chars returns a copy of the UTF-16 code units of a string, which must not be null.
 func (r *Registry) Chars(str vmiface.Ref) []uint16 {
-	value := vmiface.Elements[byte](r.strings.value.Get(str).Ref())
-	coder := r.strings.coder.Get(str).Int()
+	value, coder := r.strings.contentOf(str)
 	chars := make([]uint16, len(value)>>coder)
 	for i := range chars {
 		chars[i] = uint16(value[i<<coder])
@@ -124,8 +135,7 @@ func (r *Registry) Chars(str vmiface.Ref) []uint16 {
 
 // GoString returns the text of a string, which must not be null, as classfile.Text encodes it.
 func (r *Registry) GoString(str vmiface.Ref) string {
-	value := vmiface.Elements[byte](r.strings.value.Get(str).Ref())
-	if r.strings.coder.Get(str) == latin1 && (len(value) == 0 || slices.Max(value) < utf8.RuneSelf) {
+	if value, coder := r.strings.contentOf(str); coder == latin1 && isASCII(value) {
 		return string(value)
 	}
 	return classfile.Text(r.Chars(str))
@@ -134,6 +144,9 @@ func (r *Registry) GoString(str vmiface.Ref) string {
 // Intern is String.intern. The caller keeps str alive, and the result is saved.
 func (r *Registry) Intern(t *vmiface.Thread, str vmiface.Ref) (vmiface.Ref, error) {
 	s := &r.strings
+	if known := s.lookupASCII(str); known != vmiface.Null {
+		return known, t.Save(known)
+	}
 	text := r.GoString(str)
 	cell, err := t.New(s.cell)
 	if err != nil {
@@ -197,9 +210,22 @@ func (k *Class) Literal(t *vmiface.Thread, text string) (vmiface.Ref, error) {
 	return str, nil
 }
 
-func (s *stringTable) lookup(text string) vmiface.Ref {
-	switch entry, ok := s.interned[text]; {
-	case !ok:
+// lookupASCII finds most strings that are interned already, and allocates nothing.
+func (s *stringTable) lookupASCII(str vmiface.Ref) vmiface.Ref {
+	value, coder := s.contentOf(str)
+	if coder != latin1 || !isASCII(value) {
+		return vmiface.Null
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.stringOf(s.interned[string(value)])
+}
+
+func (s *stringTable) lookup(text string) vmiface.Ref { return s.stringOf(s.interned[text]) }
+
+func (s *stringTable) stringOf(entry internEntry) vmiface.Ref {
+	switch {
+	case entry.handle == nil:
 		return vmiface.Null
 	case entry.weak:
 		return s.referent.Get(entry.handle.Ref()).Ref()
@@ -217,7 +243,7 @@ func (s *stringTable) put(text string, entry internEntry) {
 		return
 	}
 	for text, entry := range s.interned {
-		if s.lookup(text) == vmiface.Null {
+		if s.stringOf(entry) == vmiface.Null {
 			entry.handle.Free()
 			delete(s.interned, text)
 		}
