@@ -26,6 +26,7 @@ func BenchmarkCall(b *testing.B) {
 	trimUntil := bind[func(context.Context, string) (string, error)](b, v, "java.lang.String.trim")
 	wide := must(bind[func() (*vm.Object, error)](b, v, "p.Wide.new")())
 	mixed := bind[func(context.Context, *vm.Object, bool, int, int64, float64, *vm.Object, *vm.Object) (int64, error)](b, v, "p.Wide.mixed")
+	mixedAlone := bind[func(*vm.Object, bool, int, int64, float64, *vm.Object, *vm.Object) (int64, error)](b, v, "p.Wide.mixed")
 	present := bind[func(_ context.Context, _, _, _, _, _, _, _ *vm.Object) (int, error)](b, v, "p.Wide.present")
 	presentAny := bind[func(_ context.Context, _ *vm.Object, _, _, _, _, _, _ any) (int, error)](b, v, "p.Wide.present")
 	type mixedByInterface = func(context.Context, *vm.Object, bool, int, int64, float64, any, vm.Instance) (int64, error)
@@ -38,10 +39,14 @@ func BenchmarkCall(b *testing.B) {
 	measure("boolean", func() { must(isDigit('7')) })
 	measure("instance", func() { must(size(text)) })
 	measure("five-with-objects", func() { must(matches(text, 0, text, 0, 0)) })
+	measure("six", func() { must(mixedAlone(wide, true, 1, 2, 3, text, wide)) })
 	measure("six-with-context", func() { must(mixed(ctx, wide, true, 1, 2, 3, text, wide)) })
 	measure("six-objects-with-context", func() { must(present(ctx, wide, text, wide, text, text, text, text)) })
 	measure("six-interfaces-with-context", func() { must(presentAny(ctx, wide, text, wide, text, text, text, text)) })
 	measure("as-generated", func() {
+		must(vm.Lazy[func(context.Context, *vm.Object, int) (uint16, error)](ctx, vm.Owner(text), "java.lang.String", "charAt", "(I)C")(ctx, text, 1))
+	})
+	measure("six-as-generated", func() {
 		must(vm.Lazy[mixedByInterface](ctx, vm.Owner(wide), "p.Wide", "mixed", "(ZIJDLjava/lang/Object;Lp/Wide;)J")(ctx, wide, true, 1, 2, 3, text, wide))
 	})
 	measure("string-to-string-with-context", func() { must(trimUntil(ctx, "hello")) })

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -45,12 +46,29 @@ func objectOf(value any) (o *Object, ok bool) {
 	return w.object(), true
 }
 
+// handleTypes has the first words of recent Instances that were handles. Each call through generated code asks for an Owner.
+var handleTypes [1 << handleTypeBits]atomic.Uint64
+
+const handleTypeBits = 8
+
+func (o *Object) owner() *VM {
+	if o == nil {
+		return nil
+	}
+	return o.vm
+}
+
 // Owner returns the VM that has an object. It returns nil for null, and for a value that is only copied to Java.
 func Owner(object Instance) *VM {
-	if o, _ := objectOf(object); o != nil {
-		return o.vm
+	held, o := wordsOf(object)
+	if known := &handleTypes[held*vmiface.HashMultiplier>>(64-handleTypeBits)]; known.Load() != held {
+		wrapped, _ := objectOf(object)
+		if wrapped != nil && isHandle(reflect.TypeOf(object)) {
+			known.Store(held)
+		}
+		return wrapped.owner()
 	}
-	return nil
+	return o.owner()
 }
 
 // typeFacts is what reflection is slow to tell about a Go type.

@@ -18,3 +18,12 @@ func isSameContext(a, b context.Context) bool {
 	x, y := (*[2]unsafe.Pointer)(unsafe.Pointer(&a)), (*[2]unsafe.Pointer)(unsafe.Pointer(&b))
 	return x[0] == y[0] && x[1] == y[1]
 }
+
+// wordsOf returns the word that tells an Instance's type, and the Object that it is if that type is a handle.
+func wordsOf(instance Instance) (held uint64, o *Object) {
+	words := (*struct {
+		held uint64
+		data *Object
+	})(unsafe.Pointer(&instance))
+	return words.held, words.data
+}

@@ -82,7 +82,10 @@ func (t *Thread) Call(m *Method, args []Value) (Value, error) {
 	if len(args) > 0 {
 		slots = (*uint64)(&args[0])
 	}
-	t.activations = append(t.activations, activation{base: base, record: t.v.Frame, locks: t.monitors.Mark()})
+	// Go would build a literal on its stack, and its copy would then wait for those stores.
+	t.activations = append(t.activations, activation{})
+	act := t.activation()
+	act.base, act.record, act.locks = base, t.v.Frame, t.monitors.Mark()
 	r0, f0 := t.context.Call(t.rt.code.Gate(), stub, m.Address(), slots)
 	t.activations = t.activations[:len(t.activations)-1]
 	if t.ending.err != nil {

@@ -241,13 +241,16 @@ func (t *Thread) runUntil(ctx context.Context, body func() error) error {
 	return body()
 }
 
-// EndRun is the second half of Run, which leaves the thread idle.
+// EndRun is the second half of Run, which leaves the thread idle. It does nothing if the thread is idle or closed.
 func (t *Thread) EndRun() {
-	if !t.member.Running() || t.needsTidying() {
-		t.tidy()
-	} else {
+	switch {
+	case t.member.Running() && !t.needsTidying():
 		t.v.PendingException, t.v.SavedRefsIndex = 0, 0
 		t.member.Detach()
+	case t.InRun():
+		t.tidy()
+	default:
+		return
 	}
 	t.member.Unclaim()
 }

@@ -132,10 +132,10 @@ const (
 	Clone
 	Deoptimize
 	DeoptimizeOnReturn
-	MonotonicTime
-	WallTime
 	CallUnlinked
 	CallForeign
+	MonotonicTime
+	WallTime
 
 	// Count is the number of routines.
 	Count
