@@ -50,7 +50,6 @@ func Generate(c Config) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer lib.close()
 	classes, err := lib.selectAll(c.Patterns)
 	if err != nil {
 		return nil, err

@@ -44,9 +44,6 @@ func openLibrary(c Config) (*library, error) {
 	return l, err
 }
 
-func (l *library) close() {
-}
-
 func (l *library) read(name string) ([]byte, error) {
 	if l.image != nil {
 		if module, ok := l.image.ModuleOf(path.Dir(name)); ok {
