@@ -3,7 +3,6 @@ package vm
 import (
 	"errors"
 	"fmt"
-	"path"
 
 	"github.com/jitvm/jitvm/internal/java/bundle"
 	"github.com/jitvm/jitvm/internal/java/loader"
@@ -42,11 +41,7 @@ func (v *VM) openBundle() error {
 	}
 	c.mount(bundle.Root, b)
 	v.classes = loader.NewOnJDK(v.rt, b, c.withheld())
-	var elements []string
-	for _, element := range b.ClassPath() {
-		elements = append(elements, path.Join(bundle.Root, element))
-	}
-	v.shareClassPath(elements, b.Application())
+	v.shareClassPath(b.MountedClassPath(), b.Application())
 	return nil
 }
 

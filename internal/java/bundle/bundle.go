@@ -188,6 +188,14 @@ func (b *Bundle) Modules() []string { return b.manifest.Modules }
 // ClassPath returns the elements of the class path, as names for [Bundle.Open].
 func (b *Bundle) ClassPath() []string { return b.manifest.ClassPath }
 
+// MountedClassPath returns those elements as Java code sees them.
+func (b *Bundle) MountedClassPath() (elements []string) {
+	for _, element := range b.ClassPath() {
+		elements = append(elements, path.Join(Root, element))
+	}
+	return elements
+}
+
 // Advice returns what to say of a missing class if its module was left out, and otherwise "".
 func (b *Bundle) Advice(class string) string {
 	module := b.absent()[path.Dir(class)]

@@ -52,6 +52,23 @@ func (l *Loader) introduce(t *vmiface.Thread, at neighbourhood, name string) (*p
 	return nil, in.err
 }
 
+// Domains has the system class loader make the ProtectionDomain of each element of the class path, which is null for some.
+func (l *Loader) Domains(t *vmiface.Thread) ([]vmiface.Ref, error) {
+	in := introduction{Loader: l, t: t}
+	var domains []vmiface.Ref
+	for i, element := range l.registry.shortcuts.classPath.Elements() {
+		domains = append(domains, in.domainOf(i, element))
+	}
+	return domains, in.err
+}
+
+// SetDomain gives the registry one of the Domains of a system class loader that has been restored.
+func (r *Registry) SetDomain(element int, domain vmiface.Ref) {
+	if domain != vmiface.Null {
+		r.shortcuts.domains.Store(element, domain)
+	}
+}
+
 // An introduction does nothing after its first error. The references that it gets are saved.
 type introduction struct {
 	*Loader
@@ -66,7 +83,7 @@ func (in *introduction) domainOf(index int, element classpath.Element) vmiface.R
 		return domain.(vmiface.Ref)
 	}
 	urls := in.field(in.field(in.object, "ucp", "Ljdk/internal/loader/URLClassPath;").Ref(), "path", "Ljava/util/ArrayList;").Ref()
-	if element.InManifest || int(in.field(urls, "size", "I").Int()) != r.shortcuts.given {
+	if in.err != nil || element.InManifest || int(in.field(urls, "size", "I").Int()) != r.shortcuts.given {
 		return vmiface.Null
 	}
 	url := in.field(urls, "elementData", "[Ljava/lang/Object;").Ref().Load(vmiface.Reference, vmiface.Reference.ElementOffset(element.Position))

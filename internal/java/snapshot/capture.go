@@ -35,9 +35,17 @@ func Capture(env bind.Env) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	classPath, domains, err := makeDomains(env)
+	if err != nil {
+		return nil, err
+	}
 	c := &capturer{env: env, classes: map[*vmiface.Class]int{}, indexes: map[vmiface.Ref]index{}}
 	c.BootLayer = c.index(system.Field("bootLayer").Get(vmiface.Null).Ref(), 0, "the boot layer")
 	c.saveModules()
+	c.ClassPath = classPath
+	for _, domain := range domains {
+		c.Domains = append(c.Domains, c.index(domain, 0, "a domain of the class path"))
+	}
 	properties := map[string]bool{}
 	for class := range env.Classes().Runtime().Classes {
 		if personal(class.Name()) {
@@ -97,7 +105,7 @@ func (c *capturer) value(f *vmiface.Field, object vmiface.Ref, holder index) vmi
 		return 0
 	case f.Kind() != vmiface.Reference:
 		return v
-	case f.Descriptor() == "L"+classPathClass+";":
+	case f.Descriptor() == "L"+classPathClass+";" && c.ClassPath == "":
 		return 0
 	}
 	return vmiface.Value(c.index(v.Ref(), holder, f.String()))

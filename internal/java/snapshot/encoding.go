@@ -47,6 +47,8 @@ func (s *Snapshot) walk(c *coder) {
 	list(c, &s.Modules, func(m *module) { m.walk(c) })
 	number(c, &s.BootLayer)
 	number(c, &s.UnnamedBootModule)
+	c.text(&s.ClassPath)
+	list(c, &s.Domains, func(i *index) { number(c, i) })
 	list(c, &s.Tables, func(i *index) { number(c, i) })
 	list(c, &s.IdentityTables, func(i *index) { number(c, i) })
 	list(c, &s.Properties, c.text)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/jitvm/jitvm/internal/java/natives/bind"
+	"github.com/jitvm/jitvm/vmiface"
 )
 
 // Marker is in the value of each property that the VM of a capture has of its own, so that a copy of one shows.
@@ -15,6 +16,7 @@ func personal(class string) bool {
 	switch outer {
 	case "java/lang/System", "jdk/internal/misc/VM", "jdk/internal/util/StaticProperty", "jdk/internal/util/SystemProps", // properties
 		"java/io/File", "java/io/UnixFileSystem", "java/io/FileSystem", "java/nio/charset/Charset", "java/util/Locale",
+		"sun/util/locale/BaseLocale",                                                    // which keeps the default locale
 		"java/io/FileDescriptor", "java/io/FileInputStream", "java/io/FileOutputStream", // streams
 		"java/lang/Thread", "java/lang/ref/Reference", "java/lang/ref/Finalizer", // threads
 		"jdk/internal/ref/CleanerFactory", "jdk/internal/misc/InnocuousThread",
@@ -32,29 +34,67 @@ var unsavable = []string{
 	"java/lang/invoke/MemberName", "java/lang/reflect/Executable", "java/lang/reflect/Field", "java/util/IdentityHashMap",
 }
 
-// The system class loader is saved without its class path.
+// The system class loader is saved with the class path of the bundle, unless that is empty, which means the working directory.
 const (
 	classPathProperty = "java.class.path"
 	loadersClass      = "jdk/internal/loader/ClassLoaders"
 	classPathClass    = "jdk/internal/loader/URLClassPath"
 )
 
-func setClassPath(env bind.Env) error {
-	const skipCanonicalization = false
+func classPathOf(env bind.Env) (bind.Object, error) {
 	text, err := env.CallStatic("java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", classPathProperty)
 	if err != nil {
-		return err
+		return bind.Null, err
 	}
-	path, err := env.New(classPathClass, "(Ljava/lang/String;Z)V", text.Object(), skipCanonicalization)
-	if err != nil {
-		return err
-	}
+	return text.Object(), nil
+}
+
+func systemLoader(env bind.Env) (bind.Object, error) {
 	loaders, err := env.Class(loadersClass)
 	if err != nil {
+		return bind.Null, err
+	}
+	return bind.GetStatic[bind.Object](env, loaders, "APP_LOADER"), nil
+}
+
+// makeDomains returns the class path and its ProtectionDomains, or nothing if it is the VM's own.
+func makeDomains(env bind.Env) (classPath string, domains []vmiface.Ref, err error) {
+	text, err := classPathOf(env)
+	if err != nil {
+		return "", nil, err
+	}
+	classPath = env.Classes().GoString(text.Ref())
+	if strings.Contains(classPath, Marker) {
+		return "", nil, nil
+	}
+	object, err := systemLoader(env)
+	if err != nil {
+		return "", nil, err
+	}
+	l, err := env.Classes().LoaderOf(env.Thread(), object.Ref())
+	if err != nil {
+		return "", nil, err
+	}
+	domains, err = l.Domains(env.Thread())
+	return classPath, domains, err
+}
+
+// setClassPath gives the system class loader the VM's class path, unless that is the saved one.
+func setClassPath(env bind.Env, saved string) error {
+	const skipCanonicalization = false
+	text, err := classPathOf(env)
+	if err != nil || saved != "" && saved == env.Classes().GoString(text.Ref()) {
 		return err
 	}
-	bind.Set(env, bind.GetStatic[bind.Object](env, loaders, "APP_LOADER"), "ucp", path)
-	return nil
+	path, err := env.New(classPathClass, "(Ljava/lang/String;Z)V", text, skipCanonicalization)
+	if err != nil {
+		return err
+	}
+	object, err := systemLoader(env)
+	if err == nil {
+		bind.Set(env, object, "ucp", path)
+	}
+	return err
 }
 
 // The order in which Set.of and Map.of iterate is random, by these two fields. Looking up does not depend on them.

@@ -194,8 +194,11 @@ func (r *Restored) Finish(env bind.Env) error {
 			}
 		}
 	}
-	if err := setClassPath(env); err != nil {
+	if err := setClassPath(env, r.ClassPath); err != nil {
 		return err
+	}
+	for element, domain := range r.Domains { // those of a bundle come first on any class path
+		env.Classes().SetDomain(element, r.objects[domain])
 	}
 	system, err := env.Class("java/lang/System")
 	if err != nil {

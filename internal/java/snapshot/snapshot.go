@@ -33,6 +33,9 @@ type Snapshot struct {
 	Modules []module
 
 	BootLayer, UnnamedBootModule index
+	// ClassPath is the one that the system class loader has, or "". Domains are by its elements.
+	ClassPath string
+	Domains   []index
 	// Tables are the hash tables that the library must build again. Go can mend the IdentityTables, whose keys all have
 	// their identity hashes.
 	Tables, IdentityTables []index

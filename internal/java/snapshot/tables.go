@@ -34,6 +34,11 @@ func kindOf(c *vmiface.Class) (kind tableKind, ok bool) {
 	return tableKind{}, false
 }
 
+// hashedByText lists classes whose hash codes depend on strings alone.
+var hashedByText = []string{
+	"java/lang/String", "java/lang/module/ModuleDescriptor$Provides", "java/security/SecureClassLoader$CodeSourceKey",
+}
+
 func spreadWeak(h uint32) uint32 {
 	h ^= h>>20 ^ h>>12
 	return h ^ h>>7 ^ h>>4
@@ -42,7 +47,7 @@ func spreadWeak(h uint32) uint32 {
 func (c *capturer) findTables() {
 	classes := c.env.Classes()
 	mayMove := func(key bind.Object) bool {
-		return key.IsNull() || c.env.ClassOf(key) != classes.StringClass() // a node with no key of its own is a tree of others
+		return key.IsNull() || !slices.Contains(hashedByText, c.env.ClassOf(key).Name()) // a node with no key of its own is a tree of others
 	}
 	for i, f := range c.found {
 		kind, ok := kindOf(classes.Runtime().ClassOf(f.ref))

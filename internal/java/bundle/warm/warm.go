@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/jitvm/jitvm/internal/java/ahead"
 	"github.com/jitvm/jitvm/internal/java/bundle"
@@ -28,7 +29,7 @@ func (h *host) NewException(t *vmiface.Thread, f vmiface.Fault) (vmiface.Ref, er
 	return h.classes.NewException(t, f)
 }
 
-// Boot starts a bundle's library in a VM of its own, and returns its snapshot. That VM is granted nothing and runs no
+// Boot starts a bundle's library in a VM of its own, and returns its snapshot. That VM is granted nothing else and runs no
 // program, so nothing of a training run can get into the snapshot.
 func Boot(b *bundle.Bundle) (heap *snapshot.Snapshot, err error) {
 	h := &host{Interpreter: interp.New(interp.Config{})}
@@ -43,6 +44,11 @@ func Boot(b *bundle.Bundle) (heap *snapshot.Snapshot, err error) {
 		"java.class.path", "java.library.path", "java.io.tmpdir",
 	} {
 		config.Properties[name] = "/" + snapshot.Marker
+	}
+	if elements := b.MountedClassPath(); len(elements) > 0 {
+		config.Properties["java.class.path"] = strings.Join(elements, ":")
+		config.Readable = elements // as in every VM, or a directory would be taken for a jar
+		h.classes.TakeShortcuts(b.Application(), len(elements))
 	}
 	var library *natives.Library
 	t, err := rt.NewThread(0)
