@@ -26,6 +26,11 @@ type ClassDef struct {
 	Methods    []MethodDef
 	Pool       Pool
 
+	// Declared, unless it is nil, takes the place of Methods.
+	Declared *Declarations
+	// NativeOf, unless it is nil, returns the native of the method at a position, which then has no code; or else nil.
+	NativeOf func(position int) NativeFunc
+
 	// Group, unless it is nil, lets the class be unloaded. An array class is in its elements' group unless it has another.
 	Group *Group
 	// Footprint is about how many bytes of Go's heap the Host keeps for the class. They count as metadata.
@@ -179,7 +184,7 @@ func (c *Class) addMembers(def *ClassDef) error {
 		}
 		c.fields[i] = &fields[i]
 	}
-	c.methods, err = c.newMethods(def.Methods)
+	c.methods, err = c.newMethods(def)
 	if err != nil {
 		return err
 	}
@@ -200,7 +205,7 @@ func (c *Class) NewMethod(def MethodDef) (*Method, error) {
 	if c.group.Unloaded() {
 		return nil, fmt.Errorf("%v: %w", c, ErrUnloaded)
 	}
-	methods, err := c.newMethods([]MethodDef{def})
+	methods, err := c.newMethods(&ClassDef{Methods: []MethodDef{def}})
 	if err != nil {
 		return nil, err
 	}
@@ -210,26 +215,31 @@ func (c *Class) NewMethod(def MethodDef) (*Method, error) {
 	return methods[0], nil
 }
 
-func (c *Class) newMethods(defs []MethodDef) ([]*Method, error) {
-	descs, err := makeMetadata[view.Method](c, len(defs))
+func (c *Class) newMethods(def *ClassDef) (_ []*Method, err error) {
+	declared := def.Declared
+	if declared == nil {
+		declared, err = Declare(def.Methods)
+		if err != nil {
+			return nil, err
+		}
+	}
+	descs, err := makeMetadata[view.Method](c, len(declared.methods))
 	if err != nil {
 		return nil, err
 	}
-	values, methods := make([]Method, len(defs)), make([]*Method, len(defs))
-	for i := range defs {
-		def, m := &defs[i], &values[i]
-		// A literal would be built on the stack, and then copied.
-		m.class, m.desc, m.name, m.descriptor, m.access, m.traits = c, &descs[i], def.Name, def.Descriptor, def.Access, def.Traits
-		m.params, m.result, m.code, m.handlers, m.maxStack = def.Params, def.Result, def.Code, def.Handlers, def.MaxStack
-		m.native = def.Native
-		for _, k := range m.params {
-			m.argSlots += k.Slots()
+	values, methods := make([]Method, len(descs)), make([]*Method, len(descs))
+	for i := range values {
+		m := &values[i]
+		m.declaration, m.class, m.desc = &declared.methods[i], c, &descs[i]
+		if def.NativeOf != nil {
+			m.native = def.NativeOf(i)
 		}
-		if m.argSlots > layout.MaxArgs {
-			return nil, fmt.Errorf("method %s has %d argument slots: the limit is %d", m.name, m.argSlots, layout.MaxArgs)
+		if m.native != nil && m.code != nil {
+			m.declaration = m.withoutCode()
 		}
-		m.maxLocals = max(def.MaxLocals, m.argSlots)
-		m.frameSize = layout.FrameSizeWithSyncObject + (m.maxLocals+m.maxStack)*layout.WordSize
+		if m.native == nil && def.Declared == nil {
+			m.native = def.Methods[i].Native
+		}
 		m.setSlot(-1)
 		methods[i] = m
 	}

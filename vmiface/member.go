@@ -148,21 +148,11 @@ type MethodDef struct {
 
 // A Method is a method, a constructor or a static initialiser.
 type Method struct {
-	class            *Class
-	desc             *view.Method
-	name, descriptor string
-	access           Access
-	traits           Traits
-	result           Kind
-	params           []Kind
-	argSlots         int
-	frameSize        int
-	slot             int
-
-	code                []byte
-	handlers            []Handler
-	maxLocals, maxStack int
-	native              NativeFunc
+	*declaration
+	class  *Class
+	desc   *view.Method
+	native NativeFunc
+	slot   int
 
 	profile    atomic.Pointer[Profile]
 	mode       codespace.Mode[*Code]

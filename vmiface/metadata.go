@@ -31,8 +31,12 @@ func (g *Group) owner() metadata.Owner { return metadata.OwnerOf(g.id) }
 func (def *ClassDef) footprint() int {
 	const entry = 2 * layout.WordSize
 	bytes := max(def.Footprint, 0) + mem.SizeOf[Class]() + len(def.Fields)*(mem.SizeOf[Field]()+entry)
+	perMethod := mem.SizeOf[Method]() + mem.SizeOf[declaration]() + 2*entry
+	if d := def.Declared; d != nil {
+		bytes += len(d.methods)*perMethod + d.codeBytes
+	}
 	for i := range def.Methods {
-		bytes += mem.SizeOf[Method]() + 2*entry + len(def.Methods[i].Code)
+		bytes += perMethod + len(def.Methods[i].Code)
 	}
 	if def.Super != nil {
 		bytes += len(def.Super.virtual) * layout.WordSize

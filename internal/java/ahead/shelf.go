@@ -125,7 +125,7 @@ func Parse(file *classpath.File) {
 		parse = classfile.ParseTrusted
 	}
 	if parsed, err := parse(file.Data); err == nil {
-		file.Parsed = outline.Of(parsed, file.Trusted)
+		file.Parsed = outline.Of(parsed, outline.Options{Privileged: file.Trusted})
 	}
 }
 
@@ -164,7 +164,10 @@ func (c *class) draft(m *method) *interp.Draft {
 func sourceOf(class *outline.Class, position int) interp.Source {
 	isFinal := func(f classfile.Member) bool { return f.Access&(classfile.Final|classfile.Static) == classfile.Final }
 	m := &class.File.Methods[position]
-	_, result := class.Signature(position)
+	var result vmiface.Kind
+	for descriptor := range classfile.Types(m.Descriptor) {
+		result = outline.KindOf(descriptor)
+	}
 	return interp.Source{
 		Code: m.Code.Bytes, Handlers: m.Code.Handlers, MaxLocals: m.Code.MaxLocals, MaxStack: m.Code.MaxStack, Result: result,
 		Constants: class, Synchronized: m.Access.Has(classfile.Synchronized),

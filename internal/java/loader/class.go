@@ -58,7 +58,7 @@ func Of(c *vmiface.Class) *Class { return c.Pool().(pool).Class }
 func (k *Class) registry() *Registry { return k.Loader.registry }
 
 // noOutline is that of a class that has no file.
-var noOutline = outline.Of(new(classfile.Class), false)
+var noOutline = outline.Of(new(classfile.Class), outline.Options{})
 
 func (k *Class) method(name, descriptor string) *vmiface.Method {
 	return k.methodBy(outline.KeyOf(name, descriptor))

@@ -172,7 +172,6 @@ func (k *Class) defineHidden(t *vmiface.Thread, name string, d Definition) (*vmi
 
 func (k *Class) defineNamed(t *vmiface.Thread, def vmiface.ClassDef) (*vmiface.Class, error) {
 	c, err := k.define(t, def)
-	returnMethodDefs(def.Methods)
 	if err == nil {
 		err = k.Loader.checkConstraint(t, def.Name, c)
 	}

@@ -3,7 +3,6 @@ package loader
 import (
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
@@ -13,12 +12,12 @@ import (
 
 func (k *Class) describeMembers(def *vmiface.ClassDef) {
 	file := k.File
-	if k.outline == nil {
-		k.outline = outline.Of(file, k.privileged)
+	options := outline.Options{Privileged: k.privileged, Hidden: k.Hidden}
+	if k.outline == nil || k.outline.Options != options {
+		k.outline = outline.Of(file, options)
 	}
 	k.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
 	def.Fields = make([]vmiface.FieldDef, len(file.Fields))
-	def.Methods = takeMethodDefs(len(file.Methods))
 	trusted := k.countsOnFinalFields()
 	for i := range file.Fields {
 		f := &file.Fields[i]
@@ -34,25 +33,16 @@ func (k *Class) describeMembers(def *vmiface.ClassDef) {
 	if k.Loader.IsBoot() {
 		k.adaptLibraryClass(def)
 	}
-	for i := range file.Methods {
-		k.describeMethod(&def.Methods[i], i)
+	def.NativeOf = k.nativeOf
+	isObject := k.Loader.IsBoot() && def.Name == objectClass
+	if isObject || k.outline.Declared == nil {
+		def.Methods = k.outline.AppendMethodDefs(nil)
+	} else {
+		def.Declared = k.outline.Declared
 	}
-	if k.Loader.IsBoot() && def.Name == objectClass {
+	if isObject {
 		k.addFinalization(def)
 	}
-}
-
-// spareMethodDefs has what takeMethodDefs returns, once the runtime has copied it. It is a third of what a class allocates.
-var spareMethodDefs = sync.Pool{New: func() any { return new([]vmiface.MethodDef) }}
-
-func takeMethodDefs(n int) []vmiface.MethodDef {
-	return slices.Grow(*spareMethodDefs.Get().(*[]vmiface.MethodDef), n)[:n]
-}
-
-func returnMethodDefs(defs []vmiface.MethodDef) {
-	clear(defs)
-	defs = defs[:0]
-	spareMethodDefs.Put(&defs)
 }
 
 // adaptLibraryClass gives a class of the class library what only the VM knows about it.
@@ -113,29 +103,16 @@ func (k *Class) countsOnFinalFields() bool {
 // operand returns the two-byte index that follows the opcode at the start of code.
 func operand(code []byte) int { return int(code[1])<<8 | int(code[2]) }
 
-func (k *Class) describeMethod(def *vmiface.MethodDef, index int) {
-	m := &k.File.Methods[index]
-	def.Name, def.Descriptor, def.Access = m.Name, m.Descriptor, vmiface.Access(m.Access)
-	def.Params, def.Result = k.outline.Signature(index)
-	if k.privileged {
-		def.Traits = k.outline.Traits(index)
+// nativeOf is vmiface.ClassDef.NativeOf.
+func (k *Class) nativeOf(position int) vmiface.NativeFunc {
+	if position >= len(k.File.Methods) { // the VM has added it
+		return nil
 	}
-	if k.Hidden {
-		def.Traits |= vmiface.Hidden
+	switch m := &k.File.Methods[position]; {
+	case m.Access.Has(classfile.Native):
+		return k.bindNative(*m, position)
+	case m.Code != nil:
+		return k.replacement(m)
 	}
-	if m.Access.Has(classfile.Native) {
-		def.Native = k.bindNative(*m, index)
-	}
-	if m.Code == nil {
-		return
-	}
-	def.Native = k.replacement(m)
-	if def.Native != nil {
-		return
-	}
-	def.Code, def.MaxLocals, def.MaxStack = m.Code.Bytes, m.Code.MaxLocals, m.Code.MaxStack
-	def.Handlers = slices.Grow(def.Handlers, len(m.Code.Handlers))
-	for _, h := range m.Code.Handlers {
-		def.Handlers = append(def.Handlers, vmiface.Handler(h))
-	}
+	return nil
 }

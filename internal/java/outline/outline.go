@@ -3,6 +3,9 @@
 package outline
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/java/classfile"
 	"github.com/jitvm/jitvm/vmiface"
@@ -16,53 +19,77 @@ type Class struct {
 	File            *classfile.Class
 	Fields, Methods Index
 
-	kinds      []vmiface.Kind // of all the methods' parameters, in a row
-	signatures []signature    // by method
-	rewritten  map[string]bool
+	// Declared is nil for methods that the runtime refuses.
+	Declared *vmiface.Declarations
+	Options  Options
+
+	rewritten map[string]bool
 }
 
-type signature struct {
-	end    uint32 // of its parameters in kinds
-	result vmiface.Kind
-	traits vmiface.Traits
+// Options say how a class is defined.
+type Options struct {
+	// Privileged has the VM heed the JDK's own annotations.
+	Privileged bool
+	Hidden     bool
 }
 
-// Of outlines a file. Only if that may be the JDK's own is it searched for the annotations that speak to the VM.
-func Of(file *classfile.Class, annotated bool) *Class {
-	c := &Class{
-		File: file, Fields: NewIndex(file.Fields), Methods: NewIndex(file.Methods), rewritten: rewrittenStatics(file),
-		kinds: make([]vmiface.Kind, 0, 3*len(file.Methods)), signatures: make([]signature, len(file.Methods)),
-	}
-	for i := range file.Methods {
-		m, s := &file.Methods[i], &c.signatures[i]
-		if !m.Access.Has(classfile.Static) {
-			c.kinds = append(c.kinds, vmiface.Reference)
-		}
-		for descriptor := range classfile.Types(m.Descriptor) {
-			c.kinds = append(c.kinds, KindOf(descriptor))
-		}
-		end := len(c.kinds) - 1
-		s.end, s.result = uint32(end), c.kinds[end]
-		c.kinds = c.kinds[:end]
-		if annotated {
-			s.traits = AnnotatedTraits(file, m)
-		}
-	}
+// spareDefs are buffers for what vmiface.Declare copies.
+var spareDefs = sync.Pool{New: func() any { return new([]vmiface.MethodDef) }}
+
+// Of outlines a file.
+func Of(file *classfile.Class, options Options) *Class {
+	c := &Class{File: file, Fields: NewIndex(file.Fields), Methods: NewIndex(file.Methods), Options: options, rewritten: rewrittenStatics(file)}
+	defs := spareDefs.Get().(*[]vmiface.MethodDef)
+	*defs = c.AppendMethodDefs((*defs)[:0])
+	c.Declared, _ = vmiface.Declare(*defs) // a loader gives the runtime the definitions, to throw the error
+	clear(*defs)
+	spareDefs.Put(defs)
 	return c
 }
 
-// Signature returns the kinds of a method's parameters, with the receiver, and that of its result.
-func (c *Class) Signature(method int) (params []vmiface.Kind, result vmiface.Kind) {
-	var start uint32
-	if method > 0 {
-		start = c.signatures[method-1].end
+// AppendMethodDefs appends the definitions of the methods, with no natives.
+func (c *Class) AppendMethodDefs(defs []vmiface.MethodDef) []vmiface.MethodDef {
+	first := len(defs)
+	defs = append(defs, make([]vmiface.MethodDef, len(c.File.Methods))...)
+	kinds := make([]vmiface.Kind, 0, 3*len(c.File.Methods)) // of all the methods, in a row
+	for i := range c.File.Methods {
+		def, m := &defs[first+i], &c.File.Methods[i]
+		def.Name, def.Descriptor, def.Access = m.Name, m.Descriptor, vmiface.Access(m.Access)
+		kinds = describeTypes(def, m, kinds)
+		if c.Options.Privileged {
+			def.Traits = AnnotatedTraits(c.File, m)
+		}
+		if c.Options.Hidden {
+			def.Traits |= vmiface.Hidden
+		}
+		if m.Code != nil {
+			describeCode(def, m.Code)
+		}
 	}
-	s := c.signatures[method]
-	return c.kinds[start:s.end:s.end], s.result
+	return defs
 }
 
-// Traits returns the AnnotatedTraits of a method.
-func (c *Class) Traits(method int) vmiface.Traits { return c.signatures[method].traits }
+// describeTypes appends the kinds of a method's parameters to kinds, where def then refers to them.
+func describeTypes(def *vmiface.MethodDef, m *classfile.Member, kinds []vmiface.Kind) []vmiface.Kind {
+	start := len(kinds)
+	if !m.Access.Has(classfile.Static) {
+		kinds = append(kinds, vmiface.Reference)
+	}
+	for descriptor := range classfile.Types(m.Descriptor) {
+		kinds = append(kinds, KindOf(descriptor))
+	}
+	end := len(kinds) - 1
+	def.Params, def.Result = kinds[start:end:end], kinds[end]
+	return kinds[:end]
+}
+
+func describeCode(def *vmiface.MethodDef, code *classfile.Code) {
+	def.Code, def.MaxLocals, def.MaxStack = code.Bytes, code.MaxLocals, code.MaxStack
+	def.Handlers = slices.Grow(def.Handlers, len(code.Handlers))
+	for _, h := range code.Handlers {
+		def.Handlers = append(def.Handlers, vmiface.Handler(h))
+	}
+}
 
 // IsRewritten reports whether an old class may write a static field outside its initialiser.
 func (c *Class) IsRewritten(field string) bool { return c.rewritten[field] }
