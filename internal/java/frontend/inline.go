@@ -31,15 +31,14 @@ const (
 	maxRecursion   = 1 // copies of a method inside itself
 	// The function's size, in values, at which inlining stops for a call of hotFrequency. Calls are met in the order of the
 	// code, so rarer ones stop sooner and leave room for the rest: by budgetStep for each factor of ten.
-	valueBudget   = 4000
-	budgetStep    = 1500
-	maxBudget     = 9000
+	valueBudget   = 3000
+	budgetStep    = 1000
+	maxBudget     = 6000
 	trivialBudget = 12000
 	// bigCode is the size of machine code from which a method that has its own is called rather than copied.
 	bigCode = 3000
-	// Both that and hotSize grow by this factor for a call that is in a loop, or that passes what the callee can be fitted to.
-	bonus         = 2
-	loopFrequency = 4
+	// Both that and hotSize grow by this factor for a call that passes what the callee can be fitted to.
+	bonus = 2
 )
 
 // callFrequency estimates how often the current call runs.
@@ -70,7 +69,7 @@ func (b *builder) shouldInline(m *vmiface.Method, args []*ssa.Value, frequency f
 	}
 	forced := m.Traits().Has(vmiface.AlwaysInline)
 	scale := 1
-	if frequency >= loopFrequency || slices.ContainsFunc(args, isTelling) {
+	if slices.ContainsFunc(args, isTelling) {
 		scale = bonus
 	}
 	switch code := m.Code(); {
