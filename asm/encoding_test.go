@@ -22,9 +22,9 @@ type variant struct {
 }
 
 var variants = []variant{
-	{"amd64", AMD64, featureSet{avx: true, avx2: true, fma: true, bmi1: true, bmi2: true, lzcnt: true, clmul: true}},
-	{"amd64-v2", AMD64, featureSet{clmul: true}},
-	{"arm64", ARM64, featureSet{clmul: true, crc32: true}},
+	{"amd64", AMD64, featureSet{avx: true, avx2: true, fma: true, bmi1: true, bmi2: true, lzcnt: true, clmul: true, aes: true}},
+	{"amd64-v2", AMD64, featureSet{clmul: true, aes: true}},
+	{"arm64", ARM64, featureSet{clmul: true, aes: true, crc32: true}},
 }
 
 func (v variant) new() *Assembler {
@@ -155,6 +155,8 @@ var encodings = []struct {
 	{"packed sum", func(a *Assembler, _ Label) { a.PackedSum(Int64, F0, F1); a.PackedSum(Float32, F0, F0) }},
 	{"carry-less mul", func(a *Assembler, _ Label) { a.CarrylessMul(F0, F0, F1); a.CarrylessMulUpper(F0, F1, F0) }},
 	{"crc32", func(a *Assembler, _ Label) { a.CRC32(Castagnoli, U8, R0, R0, R4); a.CRC32(Castagnoli, U64, R0, R1, R2) }},
+	{"aes", func(a *Assembler, _ Label) { a.AES(AESEncrypt, F0, F0, F1); a.AES(AESDecryptLast, F0, F1, F0) }},
+	{"mul accumulate", func(a *Assembler, _ Label) { a.MulAccumulate([3]Reg{R4, R5, R6}, R0, At(R1, 8)) }},
 }
 
 func TestEncodings(t *testing.T) {

@@ -33,6 +33,7 @@ func TestHasForetellsWhatAssembles(t *testing.T) {
 		FeatureCarrylessMul:    func(a *Assembler) { a.CarrylessMul(F0, F1, F2) },
 		FeatureCRC32Castagnoli: func(a *Assembler) { a.CRC32(Castagnoli, U8, R0, R0, R1) },
 		FeatureCRC32IEEE:       func(a *Assembler) { a.CRC32(IEEE, U8, R0, R0, R1) },
+		FeatureAES:             func(a *Assembler) { a.AES(AESEncrypt, F0, F1, F2) },
 	} {
 		for arch := range archCount {
 			a := New(arch)

@@ -17,6 +17,7 @@ type target interface {
 	unary(op unaryOp, w Width, dst, src Reg)
 	divide(op divideOp, s signedness, w Width, dst, a, b Reg)
 	mulHigh(s signedness, dst, a, b Reg)
+	mulAccumulate(sum [3]Reg, a Reg, b operand)
 	binaryBranch(op binaryOp, w Width, c OCond, dst, a Reg, b operand, l Label)
 
 	jump(l Label)
@@ -85,6 +86,7 @@ type target interface {
 
 	carrylessMul(h half, dst, x, y FReg)
 	crc32(p Polynomial, t Type, dst, crc, data Reg)
+	aes(round AESRound, dst, state, key FReg)
 }
 
 // half is a half of a register, numbered as instructions do.

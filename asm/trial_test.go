@@ -254,7 +254,7 @@ func (c *trial) describe(p program) string {
 }
 
 func forEachSpec(t *testing.T, test func(*testing.T, spec)) {
-	for _, specs := range []map[string]spec{moveSpecs, integerSpecs, branchSpecs, atomicSpecs, floatSpecs, polynomialSpecs} {
+	for _, specs := range []map[string]spec{moveSpecs, integerSpecs, branchSpecs, atomicSpecs, floatSpecs, polynomialSpecs, cipherSpecs} {
 		for _, name := range slices.Sorted(maps.Keys(specs)) {
 			t.Run(name, func(t *testing.T) { test(t, specs[name]) })
 		}
@@ -272,7 +272,7 @@ func skipIfRefused(t *testing.T, s spec) {
 }
 
 // legacy takes away the extensions for which there are substitutes.
-func legacy(f featureSet) featureSet { return featureSet{clmul: f.clmul, fma: f.fma} }
+func legacy(f featureSet) featureSet { return featureSet{clmul: f.clmul, aes: f.aes, fma: f.fma} }
 
 func TestInstructionsDoWhatTheySay(t *testing.T) {
 	forEachSpec(t, func(t *testing.T, s spec) {
