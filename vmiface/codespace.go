@@ -3,6 +3,7 @@ package vmiface
 import (
 	"iter"
 
+	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/runtime/codespace"
 	"github.com/jitvm/jitvm/vmiface/routine"
 )
@@ -40,6 +41,12 @@ func (rt *Runtime) Routine(id routine.ID) Addr {
 		return 0
 	}
 	return rt.code.Routine(id)
+}
+
+// SharedCode returns the address of a routine of the compiler's own, for asm.Assembler.CallNear. The first call with a name has
+// emit write the code, which stays for good and outside the budget. The code must build no frame, and call nothing.
+func (rt *Runtime) SharedCode(name string, emit func(*asm.Assembler)) (Addr, error) {
+	return rt.code.Shared(name, emit)
 }
 
 // linkReverse gives a method its reverse stub when compiled code first calls it.

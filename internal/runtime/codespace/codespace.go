@@ -84,6 +84,7 @@ type Space[C any] struct {
 	reverses    stubTable
 	ownReverses bool // some came from RegisterReverse
 	callbacks   map[Method]asm.Addr
+	shared      map[string]asm.Addr
 
 	blocks map[asm.Addr]*Block[C] // published and not yet freed
 	manual map[asm.Addr]*manualMemory
@@ -104,6 +105,7 @@ func (s *Space[C]) Init(config Config) {
 	s.config = config
 	s.entries, s.reverses = stubTable{}, stubTable{}
 	s.callbacks = map[Method]asm.Addr{}
+	s.shared = map[string]asm.Addr{}
 	s.blocks = map[asm.Addr]*Block[C]{}
 	s.manual = map[asm.Addr]*manualMemory{}
 }
