@@ -26,6 +26,8 @@ func (g *generator) control(s *regalloc.Step) {
 		g.SyncPoint(g.site(s))
 	case ssa.Call, ssa.CallRoutine:
 		g.call(s)
+	case ssa.CallLeaf, ssa.CallWriter:
+		g.CallNear(asm.Addr(s.Aux))
 	case ssa.TailCall:
 		g.TailCall()
 	case ssa.Guard: // which falls through where it holds

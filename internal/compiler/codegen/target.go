@@ -145,6 +145,8 @@ func (t *Target) Passing(v *ssa.Value) []regalloc.Loc {
 		return t.places(stubs.Signature("W" + strings.Repeat("I", len(v.Args)-1) + ":W"))[:len(v.Args)]
 	case v.Op == ssa.CallRoutine:
 		return t.places(routine.ID(v.Aux).Spec().Signature)[:len(v.Args)]
+	case v.Op == ssa.CallLeaf, v.Op == ssa.CallWriter:
+		return t.places(signatureOf(v.Args))[:len(v.Args)]
 	case len(v.Args) == 0: // what is left is a return
 		return nil
 	case v.Args[0].Type.IsFloat():

@@ -174,7 +174,7 @@ func TestExactResults(t *testing.T) {
 }
 
 func specials() (all []float64) {
-	for _, x := range []float64{0, 0x1p-1074, 0x1p-1022, 0.5, 1, 2, 3, 745, 746, 1<<31 - 1, 1 << 31, 1<<53 - 1, 1 << 63, math.MaxFloat64, math.Inf(1)} {
+	for _, x := range []float64{0, 0x1p-1074, 0x1p-1022, 0.5, 1, 2, 3, 709, 746, 1<<31 - 1, 1 << 31, 1<<53 - 1, 1 << 63, math.MaxFloat64, math.Inf(1)} {
 		all = append(all, x, -x)
 	}
 	return append(all, math.NaN())

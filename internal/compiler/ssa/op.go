@@ -90,6 +90,8 @@ const (
 	Checkpoint  // does nothing, but has a state with which escape analysis may allocate here, and goes after that pass
 	Call        // (arguments...) of Method, or with one more argument, the descriptor to call; Method may then be nil
 	CallRoutine // (arguments...) of the routine Aux
+	CallLeaf    // (arguments...) of the code at Aux, which has no sync point, raises nothing and writes nothing
+	CallWriter  // likewise, but it may write
 
 	// These end blocks, as does a call whose exceptions go to a second successor.
 
@@ -239,6 +241,8 @@ var ops = [...]struct {
 	Checkpoint:  {"checkpoint", 0, NoDetail, needsState},
 	Call:        {"call", varies, MethodDetail, calls | writesAny | mayCollect | needsState},
 	CallRoutine: {"callroutine", varies, RoutineDetail, calls | mayCollect},
+	CallLeaf:    {"callleaf", varies, NumberDetail, calls},
+	CallWriter:  {"callwriter", varies, NumberDetail, calls | writesAny},
 
 	Goto:        {"goto", 0, NoDetail, endsBlock},
 	If:          {"if", 2, NoDetail, endsBlock | tests},

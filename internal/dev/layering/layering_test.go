@@ -127,7 +127,8 @@ func TestImportsPointDown(t *testing.T) {
 		},
 		{
 			why:   "the public interface is enough for Java's front end",
-			users: group{"./internal/java/frontend"}, forbid: everything, allow: kit.and("./bytecode", "./internal/compiler", "./vmiface"),
+			users: group{"./internal/java/frontend", "./internal/java/kernel"}, forbid: everything,
+			allow: kit.and("./bytecode", "./internal/compiler", "./internal/java/kernel", "./vmiface"),
 		},
 		{
 			why:   "tools only listen to the interface",

@@ -17,6 +17,7 @@ import (
 	"github.com/jitvm/jitvm/internal/java/corelib"
 	"github.com/jitvm/jitvm/internal/java/jdk"
 	"github.com/jitvm/jitvm/internal/java/jimage"
+	"github.com/jitvm/jitvm/internal/java/kernel"
 	"github.com/jitvm/jitvm/internal/java/loader"
 	"github.com/jitvm/jitvm/internal/java/natives/bind"
 	"github.com/stretchr/testify/assert"
@@ -135,7 +136,7 @@ func boundMethods(class *classfile.Class) (methods []classfile.Member) {
 		return nil
 	}
 	for _, m := range class.Methods {
-		if m.Access.Has(classfile.Native) || loader.IsReplaced(class.Name, m.Name) {
+		if m.Access.Has(classfile.Native) || kernel.IsNative(class.Name, m.Name, m.Descriptor) {
 			methods = append(methods, m)
 		}
 	}

@@ -4,6 +4,7 @@ package number
 import (
 	"math"
 
+	"github.com/jitvm/jitvm/internal/compiler/elementary"
 	"github.com/jitvm/jitvm/internal/java/floattext"
 	"github.com/jitvm/jitvm/internal/java/natives/bind"
 	"github.com/jitvm/jitvm/internal/java/strictmath"
@@ -15,7 +16,7 @@ func Family() bind.Family {
 		"java/lang/Double":     doubleBits,
 		"java/lang/Float":      floatBits,
 		"java/lang/FloatText":  floatText,
-		"java/lang/Math":       instructions,
+		"java/lang/Math":       plainMath,
 		"java/lang/StrictMath": strictMath,
 	}
 }
@@ -39,6 +40,27 @@ func instructions() bind.Table {
 		"rint":    unary(math.RoundToEven),
 		"fma":     bind.OneOf(fmaDouble, fmaFloat),
 	}
+}
+
+// plainMath has the functions that compiled code computes in the same way, where the library would call StrictMath.
+func plainMath() bind.Table {
+	return instructions().With(bind.Table{
+		"exp":   unary(elementary.Exp),
+		"log":   unary(elementary.Log),
+		"log10": unary(elementary.Log10),
+		"pow":   binary(pow),
+		"sin":   unary(elementary.Sin),
+		"cos":   unary(elementary.Cos),
+		"tan":   unary(elementary.Tan),
+	})
+}
+
+// pow differs from that of C and Go, in which any power of one is one.
+func pow(x, y float64) float64 {
+	if math.Abs(x) == 1 && (math.IsInf(y, 0) || math.IsNaN(y)) {
+		return math.NaN()
+	}
+	return elementary.Pow(x, y)
 }
 
 func strictMath() bind.Table {

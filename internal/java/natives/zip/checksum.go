@@ -19,6 +19,23 @@ func crc32OfByte(sum, b uint32) uint32 {
 	return ^(crc32.IEEETable[byte(register^b)] ^ register>>8)
 }
 
+// crc32CTable takes the place of bytecode, which has the index of the end for a length, and inverts nothing.
+func crc32CTable() bind.Table {
+	crc := checksum(func(sum uint32, p []byte) uint32 { return ^crc32.Update(^sum, crc32.MakeTable(crc32.Castagnoli), p) })
+	return bind.Table{
+		"updateBytes": func(env bind.Env, sum uint32, data array, offset, end int32) (uint32, error) {
+			region, err := data.Region(env, offset, max(end, offset)-offset)
+			if err != nil {
+				return 0, err
+			}
+			return crc.over(env, sum, region)
+		},
+		"updateDirectByteBuffer": func(env bind.Env, sum uint32, data mem.Addr, offset, end int32) (uint32, error) {
+			return crc.overBuffer(env, sum, data, offset, max(end, offset)-offset)
+		},
+	}
+}
+
 func adler32Table() bind.Table {
 	adler := checksum(func(sum uint32, p []byte) uint32 { return joinAdler(sum, adler32.Checksum(p), len(p)) })
 	return bind.Table{"update": adler32OfByte, "updateBytes": adler.overArray, "updateByteBuffer": adler.overBuffer}

@@ -20,6 +20,7 @@ func Family() bind.Family {
 	return bind.Family{
 		"java/util/zip/Adler32":  adler32Table,
 		"java/util/zip/CRC32":    crc32Table,
+		"java/util/zip/CRC32C":   crc32CTable,
 		"java/util/zip/Deflater": new(deflaters).table,
 		"java/util/zip/Inflater": new(inflaters).table,
 	}
