@@ -22,6 +22,7 @@ const (
 	FeatureCRC32Castagnoli                // SSE4.2 on amd64, CRC32 on arm64
 	FeatureCRC32IEEE                      // CRC32 on arm64; no amd64 processor has it
 	FeatureAES                            // AES-NI on amd64, AES on arm64
+	FeatureSHA                            // the SHA extensions on amd64, SHA1 and SHA2 on arm64
 	featureCount
 )
 
@@ -35,6 +36,7 @@ var optional = [featureCount]struct {
 	FeatureCRC32Castagnoli: {"CRC32", func(a Arch, f featureSet) bool { return f.crc32 || a == AMD64 && !f.noSSE42 }},
 	FeatureCRC32IEEE:       {"CRC32 for the IEEE polynomial", func(_ Arch, f featureSet) bool { return f.crc32 }},
 	FeatureAES:             {"AES", func(_ Arch, f featureSet) bool { return f.aes }},
+	FeatureSHA:             {"SHA", func(_ Arch, f featureSet) bool { return f.sha }},
 }
 
 // Has reports whether code for the target may use a feature. For the host's own target, that depends on its processor.
@@ -52,7 +54,7 @@ func (c checker) feature(f Feature) checker {
 
 // featureSet says how a processor differs from x86-64-v2 or ARMv8.0.
 type featureSet struct {
-	clmul, aes bool
+	clmul, aes, sha bool
 
 	// amd64
 	avx, avx2, fma, bmi1, bmi2, lzcnt bool
@@ -67,12 +69,13 @@ func featuresOf(arch Arch) featureSet {
 	case arch.String() != runtime.GOARCH:
 		return featureSet{}
 	case arch == ARM64:
-		return featureSet{clmul: cpu.ARM64.HasPMULL, aes: cpu.ARM64.HasAES, crc32: cpu.ARM64.HasCRC32}
+		return featureSet{clmul: cpu.ARM64.HasPMULL, aes: cpu.ARM64.HasAES, sha: hostHasSHA(), crc32: cpu.ARM64.HasCRC32}
 	}
 	x := &cpu.X86
 	return featureSet{
 		avx: x.HasAVX, avx2: x.HasAVX2 && x.HasAVX, fma: x.HasFMA && x.HasAVX,
-		bmi1: x.HasBMI1, bmi2: x.HasBMI2, lzcnt: x.HasLZCNT, clmul: x.HasPCLMULQDQ, aes: x.HasAES,
+		bmi1: x.HasBMI1, bmi2: x.HasBMI2, lzcnt: x.HasLZCNT, clmul: x.HasPCLMULQDQ,
+		aes: x.HasAES, sha: hostHasSHA() && x.HasSSE42,
 		noPOPCNT: !x.HasPOPCNT, noSSE41: !x.HasSSE41, noSSE42: !x.HasSSE42,
 	}
 }

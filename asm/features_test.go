@@ -34,6 +34,7 @@ func TestHasForetellsWhatAssembles(t *testing.T) {
 		FeatureCRC32Castagnoli: func(a *Assembler) { a.CRC32(Castagnoli, U8, R0, R0, R1) },
 		FeatureCRC32IEEE:       func(a *Assembler) { a.CRC32(IEEE, U8, R0, R0, R1) },
 		FeatureAES:             func(a *Assembler) { a.AES(AESEncrypt, F0, F1, F2) },
+		FeatureSHA:             func(a *Assembler) { a.HashBlock(SHA1, R0, R1) },
 	} {
 		for arch := range archCount {
 			a := New(arch)

@@ -3,9 +3,18 @@
 package asm
 
 import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding"
 	"encoding/binary"
+	"hash"
 	"math/bits"
+	"slices"
 	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // fieldMul multiplies in the field of AES.
@@ -83,4 +92,40 @@ var cipherSpecs = map[string]spec{
 			}
 		}
 	},
+}
+
+// stateOf returns the words of a hash that has seen whole blocks, in the processor's order.
+func stateOf(t *testing.T, h hash.Hash) []byte {
+	form, err := h.(encoding.BinaryMarshaler).MarshalBinary()
+	require.NoError(t, err)
+	state := form[4:][:h.Size()]
+	for word := range slices.Chunk(state, 4) {
+		slices.Reverse(word)
+	}
+	return state
+}
+
+func TestHashBlockAgreesWithPackageCrypto(t *testing.T) {
+	if !newHostAssembler().Arch().Has(FeatureSHA) {
+		t.Skip("the processor has no SHA")
+	}
+	for h, newHash := range map[Hash]func() hash.Hash{SHA1: sha1.New, SHA256: sha256.New} {
+		for _, features := range []func(featureSet) featureSet{func(f featureSet) featureSet { return f }, legacy} {
+			a, peer, memory := newHostAssembler(), newHash(), mapPages(t, 0, 128)
+			a.buf.features = features(a.buf.features)
+			a.HashBlock(h, R0, R1)
+			exit(a)
+			const stateAt, blockAt = 1, 41
+			state, block := memory[stateAt:blockAt], memory[blockAt:][:peer.BlockSize()]
+			copy(state, stateOf(t, peer))
+			for i := range block {
+				block[i] = byte(i * i)
+			}
+			registers := newState(t, 4096)
+			registers.Regs[0], registers.Regs[1] = uint64(memory.Addr()+stateAt), uint64(memory.Addr()+blockAt)
+			registers.Run(uintptr(install(t, a).start))
+			peer.Write(block)
+			assert.Equal(t, append(stateOf(t, peer), make([]byte, len(state)-peer.Size())...), []byte(state))
+		}
+	}
 }

@@ -87,6 +87,7 @@ type target interface {
 	carrylessMul(h half, dst, x, y FReg)
 	crc32(p Polynomial, t Type, dst, crc, data Reg)
 	aes(round AESRound, dst, state, key FReg)
+	hashBlock(h Hash, state, block Reg) // with the constants at Tmp
 }
 
 // half is a half of a register, numbered as instructions do.

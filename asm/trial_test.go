@@ -272,7 +272,9 @@ func skipIfRefused(t *testing.T, s spec) {
 }
 
 // legacy takes away the extensions for which there are substitutes.
-func legacy(f featureSet) featureSet { return featureSet{clmul: f.clmul, aes: f.aes, fma: f.fma} }
+func legacy(f featureSet) featureSet {
+	return featureSet{clmul: f.clmul, aes: f.aes, sha: f.sha, fma: f.fma}
+}
 
 func TestInstructionsDoWhatTheySay(t *testing.T) {
 	forEachSpec(t, func(t *testing.T, s spec) {
