@@ -39,6 +39,8 @@ type Deflater struct {
 	unflushed bool  // the encoder holds input
 	lastFlush Flush // which no weaker or equal one repeats unless input comes between
 	encoder   *flate.Writer
+	level     int    // of the encoder
+	held      []byte // the input so far, while there is no encoder and little input
 	pending   bytes.Buffer
 }
 
@@ -136,7 +138,11 @@ func (z *Deflater) begin() {
 }
 
 func (z *Deflater) write(p []byte) {
-	z.writer().Write(p)
+	if z.encoder == nil && len(z.held)+len(p) <= shortMessage {
+		z.held = append(z.held, p...)
+	} else {
+		z.writer(z.params.encoderLevel()).Write(p)
+	}
 	z.sum(p)
 	z.unflushed, z.lastFlush = true, NoFlush
 }
@@ -149,9 +155,9 @@ func (z *Deflater) sum(p []byte) {
 
 func (z *Deflater) flush(flush Flush) {
 	if flush == Finish {
-		z.writer().Close()
+		z.writer(z.params.levelForWhole(len(z.held))).Close()
 	} else {
-		z.writer().Flush()
+		z.writer(z.params.encoderLevel()).Flush()
 	}
 	if flush == Finish && !z.raw {
 		z.pending.Write(z.checksum.Sum(nil))
@@ -165,14 +171,12 @@ func (z *Deflater) flush(flush Flush) {
 // endBlock stops at a whole byte, so that a fresh encoder can go on.
 func (z *Deflater) endBlock() {
 	if z.unflushed {
-		z.encoder.Flush()
+		z.writer(z.params.encoderLevel()).Flush()
 		z.unflushed = false
 	}
 }
 
-func (z *Deflater) spares() *sync.Pool {
-	return &spareEncoders[z.params.encoderLevel()-flate.HuffmanOnly]
-}
+func (z *Deflater) spares() *sync.Pool { return &spareEncoders[z.level-flate.HuffmanOnly] }
 
 func (z *Deflater) dropEncoder() {
 	if z.encoder != nil {
@@ -181,15 +185,18 @@ func (z *Deflater) dropEncoder() {
 	}
 }
 
-func (z *Deflater) writer() *flate.Writer {
+// writer returns the encoder. A new one has the given level, and takes the input that is held.
+func (z *Deflater) writer(level int) *flate.Writer {
 	if z.encoder != nil {
 		return z.encoder
 	}
+	z.level = level
 	z.encoder, _ = z.spares().Get().(*flate.Writer)
 	if z.encoder == nil {
-		z.encoder, _ = flate.NewWriter(nil, z.params.encoderLevel()) // fails only for params that are not Valid
+		z.encoder, _ = flate.NewWriter(nil, level) // fails only for params that are not Valid
 	}
 	z.encoder.ResetDict(&z.pending, tail(z.dictionary, windowSize))
-	z.dictionary = nil
+	z.encoder.Write(z.held)
+	z.dictionary, z.held = nil, nil
 	return z.encoder
 }

@@ -23,10 +23,23 @@ func (p Params) Valid() bool {
 	return flate.DefaultCompression <= p.Level && p.Level <= flate.BestCompression
 }
 
+const (
+	// Below this level, package flate does much worse with a message of less than tinyMessage bytes. From it on, an encoder
+	// clears 640 KB for each stream, which takes longer than to compress one of shortMessage.
+	thorough                  = 7
+	tinyMessage, shortMessage = 256, 2 << 10
+)
+
+// levelForWhole is encoderLevel for a whole message of at most shortMessage bytes.
+func (p Params) levelForWhole(size int) int {
+	if p.encoderLevel() == thorough && p.Level < thorough && size >= tinyMessage {
+		return thorough - 1
+	}
+	return p.encoderLevel()
+}
+
 // encoderLevel is the level of package flate that serves.
 func (p Params) encoderLevel() int {
-	// Below this level the encoder hardly compresses a short message.
-	const thorough = 7
 	switch {
 	case p.Level == flate.NoCompression:
 		return flate.NoCompression
