@@ -95,8 +95,7 @@ func (e *emitter) cipherBlock(direction asm.AESRound) {
 	e.locate(in, in, inFrom, asm.Imm(vector), bytes)
 	e.locate(out, out, outFrom, asm.Imm(vector), bytes)
 	e.stageKeys(cipher, e.method.Class(), direction)
-	e.VLoad(asm.F0, asm.At(in, 0))
-	e.rounds(1, direction)
+	e.cipherInput(1, direction)
 	e.VStore(asm.At(out, 0), asm.F0)
 	e.done()
 }
@@ -113,17 +112,15 @@ func (e *emitter) startMode(direction asm.AESRound) {
 	e.Sub(w64, spare, out, in)
 	e.when(asm.Ne, spare, asm.Imm(0), func() { e.refuseIf(asm.Below, spare, inLeft) })
 
-	own := e.method.Class()
-	for class := range own.Runtime().Classes {
-		if class.Name() == aesCrypt && class.Loader() == own.Loader() {
-			e.Load(asm.U64, cipher, e.field(mode, own, "embeddedCipher", "L"+provider+"SymmetricCipher;"))
-			e.refuseIf(asm.Eq, cipher, asm.Imm(0))
-			e.BranchMem(asm.U32, asm.Ne, asm.At(cipher, layout.ObjectClass), asm.Imm(class.ID()), e.refuse)
-			e.stageKeys(cipher, class, direction)
-			return
-		}
+	class := e.libraryClass(aesCrypt)
+	if class == nil {
+		e.Fail(errors.New("AES has not been used"))
+		return
 	}
-	e.Fail(errors.New("AES has not been used"))
+	e.Load(asm.U64, cipher, e.field(mode, e.method.Class(), "embeddedCipher", "L"+ciphers+"SymmetricCipher;"))
+	e.refuseIf(asm.Eq, cipher, asm.Imm(0))
+	e.BranchMem(asm.U32, asm.Ne, asm.At(cipher, layout.ObjectClass), asm.Imm(class.ID()), e.refuse)
+	e.stageKeys(cipher, class, direction)
 }
 
 // blockOfMode sets dst to the address of the block that the mode keeps in a field.
@@ -135,6 +132,35 @@ func (e *emitter) blockOfMode(dst asm.Reg, name string) {
 func (e *emitter) proceed(n int) {
 	e.advance(n, in, out)
 	e.advance(-n, inLeft)
+}
+
+func blockAt(base asm.Reg, block asm.FReg) asm.Mem { return asm.At(base, int(block)*vector) }
+
+// eachBlock has cipher leave the output of the next few blocks in the first registers, until no whole block is left.
+func (e *emitter) eachBlock(cipher func(blocks asm.FReg)) {
+	for _, blocks := range []asm.FReg{abreast, 1} {
+		e.while(asm.AboveEq, inLeft, asm.Imm(blocks)*vector, func() {
+			cipher(blocks)
+			for block := range blocks {
+				e.VStore(blockAt(out, block), block)
+			}
+			e.proceed(int(blocks) * vector)
+		})
+	}
+}
+
+func (e *emitter) cipherInput(blocks asm.FReg, direction asm.AESRound) {
+	for block := range blocks {
+		e.VLoad(block, blockAt(in, block))
+	}
+	e.rounds(blocks, direction)
+}
+
+// codeBook ciphers each block by itself.
+func (e *emitter) codeBook(direction asm.AESRound) {
+	e.startMode(direction)
+	e.eachBlock(func(blocks asm.FReg) { e.cipherInput(blocks, direction) })
+	e.answer(inCount)
 }
 
 // counterMode adds the encryptions of a counter to the input. The mode keeps the latest, and the number of its bytes that are used.
@@ -179,16 +205,12 @@ func (e *emitter) counterMode() {
 		e.rounds(blocks, asm.AESEncrypt)
 	}
 	useUp()
-	for _, blocks := range []asm.FReg{abreast, 1} {
-		e.while(asm.AboveEq, inLeft, asm.Imm(blocks)*vector, func() {
-			encryptCounter(blocks)
-			for block := range blocks {
-				e.xorWith(block, asm.At(in, int(block)*vector), loaded)
-				e.VStore(asm.At(out, int(block)*vector), block)
-			}
-			e.proceed(int(blocks) * vector)
-		})
-	}
+	e.eachBlock(func(blocks asm.FReg) {
+		encryptCounter(blocks)
+		for block := range blocks {
+			e.xorWith(block, blockAt(in, block), loaded)
+		}
+	})
 	e.when(asm.Ne, inLeft, asm.Imm(0), func() {
 		encryptCounter(1)
 		e.VStore(asm.At(stream, 0), asm.F0)
@@ -233,19 +255,12 @@ func (e *emitter) encryptChained() {
 func (e *emitter) decryptChained() {
 	e.refuseIf(asm.Eq, in, out) // the library reads a block again after it has written one
 	e.chain(asm.AESDecrypt, func() {
-		for _, blocks := range []asm.FReg{abreast, 1} {
-			e.while(asm.AboveEq, inLeft, asm.Imm(blocks)*vector, func() {
-				for block := range blocks {
-					e.VLoad(block, asm.At(in, int(block)*vector))
-				}
-				e.rounds(blocks, asm.AESDecrypt)
-				for block := range blocks {
-					e.xor(block, block, chained)
-					e.VLoad(chained, asm.At(in, int(block)*vector))
-					e.VStore(asm.At(out, int(block)*vector), block)
-				}
-				e.proceed(int(blocks) * vector)
-			})
-		}
+		e.eachBlock(func(blocks asm.FReg) {
+			e.cipherInput(blocks, asm.AESDecrypt)
+			for block := range blocks {
+				e.xor(block, block, chained)
+				e.VLoad(chained, blockAt(in, block))
+			}
+		})
 	})
 }

@@ -5,17 +5,22 @@ package kernel_test
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
+	"github.com/jitvm/jitvm/asm"
 	"github.com/jitvm/jitvm/internal/java/jdk"
 	"github.com/jitvm/jitvm/internal/java/kernel"
 	"github.com/jitvm/jitvm/layout"
 )
 
-const aesCrypt = "com/sun/crypto/provider/AESCrypt"
+const aesCrypt, digests = "com/sun/crypto/provider/AESCrypt", "sun/security/provider/"
+
+// stateWords has the concrete digests that have leaves.
+var stateWords = map[string]int{"MD5": 4, "SHA": 5, "SHA2$SHA224": 8, "SHA2$SHA256": 8}
 
 // An argument is nil, an int, an int64, an address, an *array or an *object.
 type argument any
@@ -98,6 +103,8 @@ func (d drawer) callOf(line kernel.Line, release jdk.Release) call {
 	switch class := line.Class; {
 	case strings.Contains(class, "/zip/"):
 		return d.checksum(line)
+	case strings.HasPrefix(class, digests):
+		return d.digest(line)
 	case strings.Contains(class, "/crypto/"):
 		return d.cipher(line)
 	case strings.Contains(class, "Base64"):
@@ -227,6 +234,24 @@ func (d drawer) checksum(line kernel.Line) call {
 	return c
 }
 
+func (d drawer) digest(line kernel.Line) call {
+	const block = 64
+	name, from, last := strings.TrimPrefix(line.Class, digests), d.margin(), 0
+	switch name {
+	case "DigestBase":
+		name, last = pick(d, slices.Sorted(maps.Keys(stateWords))...), d.IntN(4*block)
+	case "SHA2":
+		name = "SHA2$SHA256"
+	}
+	digest := &object{digests + name, map[string]argument{"state": d.random("int", 4*stateWords[name])}}
+	c := of(digest, d.random("byte", from+last+block+d.margin()), from)
+	if line.Name == "implCompressMultiBlock0" {
+		arch, _ := asm.Host()
+		c.args, c.mayRefuse = append(c.args, from+last), name != "MD5" && !arch.Has(asm.FeatureSHA)
+	}
+	return c
+}
+
 func (d drawer) cipher(line kernel.Line) call {
 	const block = 16
 	rounds := pick(d, 10, 12, 14)
@@ -248,6 +273,7 @@ func (d drawer) cipher(line kernel.Line) call {
 		return of(in, from, n/block, d.random("long", block), d.random("long", block))
 	case "implEncryptBlock", "implDecryptBlock":
 		return of(aes, in, from, out, to)
+	case "implECBEncrypt", "implECBDecrypt":
 	case "implCrypt":
 		fields["counter"], fields["encryptedCounter"], fields["used"] = d.random("byte", block), scratch(), pick(d, block, d.IntN(block))
 	default:

@@ -179,6 +179,17 @@ func (e *emitter) locate(dst, array, index asm.Reg, count asm.Operand, el elemen
 	e.Lea(dst, displaced(el.at(array, index), layout.ArrayElements))
 }
 
+// libraryClass returns nil unless the class has been loaded.
+func (e *emitter) libraryClass(name string) *vmiface.Class {
+	own := e.method.Class()
+	for class := range own.Runtime().Classes {
+		if class.Name() == name && class.Loader() == own.Loader() {
+			return class
+		}
+	}
+	return nil
+}
+
 // field returns the place of a field that a class declares or inherits. There is no leaf if the class has none of that type.
 func (e *emitter) field(object asm.Reg, class *vmiface.Class, name, descriptor string) asm.Mem {
 	for c := class; c != nil; c = c.Super() {

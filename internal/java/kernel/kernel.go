@@ -36,6 +36,7 @@ const (
 	carryless  traits = 1 << asm.FeatureCarrylessMul
 	castagnoli traits = 1 << asm.FeatureCRC32Castagnoli
 	aes        traits = 1 << asm.FeatureAES
+	sha        traits = 1 << asm.FeatureSHA
 
 	featureBits        = 12
 	native      traits = 1 << featureBits       // a native replaces the bytecode

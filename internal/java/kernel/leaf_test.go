@@ -47,6 +47,9 @@ func newBench(t *testing.T, home *jdk.Home) *bench {
 	for _, name := range []string{"byte[]", "char[]", "int[]", "long[]", aesCrypt} {
 		b.class(t, name)
 	}
+	for name := range stateWords {
+		b.class(t, digests+name)
+	}
 	b.thread, err = v.Runtime().NewThread(0)
 	require.NoError(t, err)
 	for _, other := range v.Runtime().Threads() { // the library needs a current Thread to make its exceptions

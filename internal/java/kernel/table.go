@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	provider = "com/sun/crypto/provider/"
-	aesCrypt = provider + "AESCrypt"
+	digests  = "sun/security/provider/"
+	ciphers  = "com/sun/crypto/provider/"
+	aesCrypt = ciphers + "AESCrypt"
 
 	ascii, latin1 = 0x7f, 0xff
 )
@@ -97,24 +98,28 @@ var table = []struct {
 		{"updateByteBuffer", "(IJII)I", packed, func(e *emitter) { e.adler32((*emitter).atAddress) }},
 	}},
 
-	{"sun/security/provider/DigestBase", []kernel{{"implCompressMultiBlock0", "([BII)I", native, nil}}},
-	{"sun/security/provider/MD5", []kernel{{"implCompress0", "([BI)V", native, nil}}},
-	{"sun/security/provider/SHA", []kernel{{"implCompress0", "([BI)V", native, nil}}},
-	{"sun/security/provider/SHA2", []kernel{{"implCompress0", "([BI)V", native, nil}}},
-	{"sun/security/provider/SHA5", []kernel{{"implCompress0", "([BI)V", native, nil}}},
+	{digests + "DigestBase", []kernel{{"implCompressMultiBlock0", "([BII)I", native | writes, (*emitter).digestBlocks}}},
+	{digests + "MD5", []kernel{{"implCompress0", "([BI)V", native | writes, func(e *emitter) { e.digestBlock(&md5) }}}},
+	{digests + "SHA", []kernel{{"implCompress0", "([BI)V", native | sha | writes, func(e *emitter) { e.digestBlock(&sha1) }}}},
+	{digests + "SHA2", []kernel{{"implCompress0", "([BI)V", native | sha | writes, func(e *emitter) { e.digestBlock(&sha256) }}}},
+	{digests + "SHA5", []kernel{{"implCompress0", "([BI)V", native, nil}}},
 
 	{aesCrypt, []kernel{
 		{"implEncryptBlock", "([BI[BI)V", packed | aes | writes, func(e *emitter) { e.cipherBlock(asm.AESEncrypt) }},
 		{"implDecryptBlock", "([BI[BI)V", packed | aes | writes, func(e *emitter) { e.cipherBlock(asm.AESDecrypt) }},
 	}},
-	{provider + "CounterMode", []kernel{
+	{ciphers + "ElectronicCodeBook", []kernel{
+		{"implECBEncrypt", "([BII[BI)I", packed | aes | writes, func(e *emitter) { e.codeBook(asm.AESEncrypt) }},
+		{"implECBDecrypt", "([BII[BI)I", packed | aes | writes, func(e *emitter) { e.codeBook(asm.AESDecrypt) }},
+	}},
+	{ciphers + "CounterMode", []kernel{
 		{"implCrypt", "([BII[BI)I", packed | aes | writes, (*emitter).counterMode},
 	}},
-	{provider + "CipherBlockChaining", []kernel{
+	{ciphers + "CipherBlockChaining", []kernel{
 		{"implEncrypt", "([BII[BI)I", packed | aes | writes, (*emitter).encryptChained},
 		{"implDecrypt", "([BII[BI)I", packed | aes | writes, (*emitter).decryptChained},
 	}},
-	{provider + "GHASH", []kernel{
+	{ciphers + "GHASH", []kernel{
 		{"processBlock", "([BI[J[J)V", packed | carryless | writes, (*emitter).ghashBlock},
 		{"processBlocks", "([BII[J[J)V", packed | carryless | writes, (*emitter).ghashBlocks},
 	}},

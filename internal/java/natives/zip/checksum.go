@@ -10,7 +10,7 @@ import (
 )
 
 func crc32Table() bind.Table {
-	crc := checksum(func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) })
+	crc := checksum(updateIEEE)
 	return bind.Table{"update": crc32OfByte, "updateBytes0": crc.overArray, "updateByteBuffer0": crc.overBuffer}
 }
 
