@@ -166,6 +166,7 @@ func (b *builder) enterMethod(args []*ssa.Value) {
 	}
 	if s.caller == nil {
 		b.poll(0)
+		b.leafAtEntry(args)
 	}
 	s.jump(b.leave(), 0)
 }
