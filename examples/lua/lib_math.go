@@ -8,7 +8,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/jitvm/jitvm/examples/lua/internal/precise"
+	"github.com/jitvm/jitvm/jit/precise"
 )
 
 func mathLibrary() map[string]builtin {
@@ -39,9 +39,9 @@ func mathLibrary() map[string]builtin {
 		},
 	}
 	for name, f := range map[string]func(float64) float64{
-		"abs": math.Abs, "acos": math.Acos, "asin": math.Asin, "atan": math.Atan, "ceil": math.Ceil, "cos": math.Cos,
-		"cosh": math.Cosh, "exp": precise.Exp, "floor": math.Floor, "log": precise.Log, "log10": precise.Log10, "sin": math.Sin,
-		"sinh": math.Sinh, "sqrt": math.Sqrt, "tan": math.Tan, "tanh": math.Tanh,
+		"abs": math.Abs, "acos": math.Acos, "asin": math.Asin, "atan": math.Atan, "ceil": math.Ceil, "cos": precise.Cos,
+		"cosh": math.Cosh, "exp": precise.Exp, "floor": math.Floor, "log": precise.Log, "log10": precise.Log10, "sin": precise.Sin,
+		"sinh": math.Sinh, "sqrt": math.Sqrt, "tan": precise.Tan, "tanh": math.Tanh,
 		"deg": func(x float64) float64 { return x / (math.Pi / 180) },
 		"rad": func(x float64) float64 { return x * (math.Pi / 180) },
 	} {

@@ -9,7 +9,7 @@ import (
 	"math"
 
 	"github.com/jitvm/jitvm/examples/lua/internal/bytecode"
-	"github.com/jitvm/jitvm/examples/lua/internal/precise"
+	"github.com/jitvm/jitvm/jit/precise"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
