@@ -30,8 +30,10 @@ func (s *Space[C]) Shared(name string, emit func(*asm.Assembler)) (asm.Addr, err
 			return err
 		}
 		s.shared[name] = at
+		stub := Stub{name, at, s.bytesFrom(at)}
+		s.watchUpTo(at + asm.Addr(stub.Size))
 		if s.config.WantsStubs() {
-			s.config.StubPlaced(Stub{name, at, s.bytesFrom(at)})
+			s.config.StubPlaced(stub)
 		}
 		return cache.SetName(codecache.Addr(at), name)
 	})
