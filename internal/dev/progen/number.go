@@ -208,6 +208,8 @@ var functions = func() map[typ][]function {
 	}
 	add(math, tLong, []typ{tLong, tLong}, "multiplyHigh")
 	add(math, tDouble, []typ{tDouble}, "sqrt", "floor", "ceil", "rint")
+	add(math, tDouble, []typ{tDouble}, "exp", "log", "log10", "sin", "cos", "tan")
+	add(math, tDouble, []typ{tDouble, tDouble}, "pow", "pow")
 	add(math, tLong, []typ{tDouble}, "round")
 	add(boxes[tFloat].class, tInt, []typ{tFloat}, "floatToIntBits")
 	add(boxes[tFloat].class, tFloat, []typ{tInt}, "intBitsToFloat")
