@@ -243,7 +243,7 @@ func (d drawer) digest(line kernel.Line) call {
 	case "SHA2":
 		name = "SHA2$SHA256"
 	}
-	digest := &object{digests + name, map[string]argument{"state": d.random("int", 4*stateWords[name])}}
+	digest := &object{digests + name, map[string]argument{"state": d.random("int", 4*stateWords[name]), "blockSize": block}}
 	c := of(digest, d.random("byte", from+last+block+d.margin()), from)
 	if line.Name == "implCompressMultiBlock0" {
 		arch, _ := asm.Host()

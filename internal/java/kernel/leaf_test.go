@@ -184,7 +184,7 @@ func (b *bench) compare(t *testing.T, m *vmiface.Method, entry asm.Addr, c call)
 			got = describe(m, c, tried, vmiface.Value(raw))
 		case !c.mayRefuse:
 			t.Fatalf("refuses %v", c.args)
-		case m.Bytecode() == nil: // a native trusts its caller
+		case m.Access().Has(vmiface.Native): // which trusts its caller
 			return
 		default:
 			got = b.interpret(t, m, c, tried)
