@@ -135,7 +135,8 @@ const (
 	BufferLimit    = 8  // the end of the current run
 	BufferNext     = 16 // the first cell of the next run, or 0
 	BufferCellSize = 24 // the size of a cell
-	BufferSize     = 32
+	BufferAhead    = 32 // the distance from a cell to memory that the buffer will get next, which is worth prefetching
+	BufferSize     = 40
 	BufferCount    = 40
 	// MaxBufferedSize is the size of the largest object that generated code allocates by itself.
 	MaxBufferedSize = 2048

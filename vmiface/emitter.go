@@ -170,6 +170,13 @@ func (e *Emitter) barrier(holder asm.Reg, passSlot func()) {
 	})
 }
 
+const (
+	// maxInlineSize leaves larger objects to the routine, which has a loop to prefetch with.
+	maxInlineSize = 6 * mem.CacheLine
+	// usualArraySize is what is prefetched for an array of unknown length.
+	usualArraySize = 2 * mem.CacheLine
+)
+
 // New allocates an instance into dst, and preserves the other registers. It does not initialise the class.
 func (e *Emitter) New(dst asm.Reg, c *Class, site *CallSite) {
 	e.allocateFixed(dst, c, c.InstanceSize(), asm.Imm(0), site)
@@ -186,35 +193,38 @@ func (e *Emitter) NewArrayOf(dst asm.Reg, c *Class, length int32, site *CallSite
 
 func (e *Emitter) allocateFixed(dst asm.Reg, c *Class, size int, length asm.Imm, site *CallSite) {
 	buffer, cell, ok := heap.BufferOffset(size)
-	if !ok {
+	if !ok || size > maxInlineSize {
 		e.allocateSlowly(dst, c, length, site)
 		return
 	}
 	slow := e.NewLabel()
 	e.Load(asm.U64, dst, asm.At(asm.Thread, buffer+layout.BufferCursor))
 	e.Add(asm.W64, asm.Tmp, dst, asm.Imm(cell))
-	e.claimCell(dst, asm.At(asm.Thread, buffer), c, length, slow, site)
+	e.claimCell(dst, asm.At(asm.Thread, buffer), cell, c, length, slow, site)
 }
 
 // NewArray is New for an array whose length is the int in a register. dst, length and temp must differ.
 func (e *Emitter) NewArray(dst asm.Reg, c *Class, length, temp asm.Reg, site *CallSite) {
 	slow, shift := e.NewLabel(), c.ElementKind().Shift()
-	e.Branch(asm.W32, asm.Above, length, asm.Imm((layout.MaxBufferedSize-layout.ArrayElements)>>shift), slow)
+	e.Branch(asm.W32, asm.Above, length, asm.Imm((maxInlineSize-layout.ArrayElements)>>shift), slow)
 	e.Add(asm.W32, temp, length, asm.Imm((layout.ArrayElements+layout.ObjectGranule-1)>>shift))
 	e.Shr(asm.W32, temp, temp, asm.Imm(3-shift))
 	e.Load(asm.U16, temp, asm.Mem{Base: asm.Thread, Index: temp, Shift: 1, Disp: layout.ThreadBufferOfSize})
 	e.Add(asm.W64, temp, temp, asm.Thread)
 	e.Load(asm.U64, dst, asm.At(temp, layout.BufferCursor))
 	e.Add(asm.W64, asm.Tmp, dst, asm.At(temp, layout.BufferCellSize))
-	e.claimCell(dst, asm.At(temp, 0), c, length, slow, site)
+	e.claimCell(dst, asm.At(temp, 0), usualArraySize, c, length, slow, site)
 }
 
-// claimCell takes the cell from dst up to asm.Tmp, if the buffer has it.
-func (e *Emitter) claimCell(dst asm.Reg, buffer asm.Mem, c *Class, length asm.Operand, slow asm.Label, site *CallSite) {
+// claimCell takes the cell from dst up to asm.Tmp, if the buffer has it, and prefetches so many bytes for later ones.
+func (e *Emitter) claimCell(dst asm.Reg, buffer asm.Mem, ahead int, c *Class, length asm.Operand, slow asm.Label, site *CallSite) {
 	field := func(offset int) asm.Mem { return asm.At(buffer.Base, int(buffer.Disp)+offset) }
 	e.Branch(asm.W64, asm.Above, asm.Tmp, field(layout.BufferLimit), slow)
 	e.Store(asm.U64, field(layout.BufferCursor), asm.Tmp)
-	e.Prefetch(asm.At(dst, heap.PrefetchDistance))
+	e.Add(asm.W64, asm.Tmp, dst, field(layout.BufferAhead))
+	for offset := 0; offset < ahead; offset += mem.CacheLine {
+		e.Prefetch(asm.At(asm.Tmp, offset))
+	}
 	e.Store(asm.U64, asm.At(dst, layout.ObjectClass), asm.Imm(c.id))
 	if c.IsArray() {
 		e.Store(asm.U32, asm.At(dst, layout.ArrayLength), length)

@@ -167,25 +167,15 @@ func (h *Heap) slice(b budget) (ended bool) {
 	// With thousands of threads, visiting them would use up the slice.
 	b.time = max(b.time, 4*time.Since(start))
 	// An attempt to finish is wasted unless there is time left to trace what the roots lead to.
-	if !h.drain(start, b) || time.Since(start) > b.time/2 {
+	if !h.crew.drain(start, b) || time.Since(start) > b.time/2 {
 		return false
 	}
 	h.config.Roots(&h.marker)
 	// However long the roots took, tracing gets a share.
-	if !h.drain(time.Now(), budget{max(b.time-time.Since(start), b.time/4), b.work}) {
+	if !h.crew.drain(time.Now(), budget{max(b.time-time.Since(start), b.time/4), b.work}) {
 		return false
 	}
 	h.end()
-	return true
-}
-
-// drain reports whether the marker ran out of work within a budget.
-func (h *Heap) drain(start time.Time, b budget) bool {
-	for work := b.work; h.marker.trace(&h.grey, min(work, clockWork)); {
-		if work -= clockWork; work <= 0 || time.Since(start) >= b.time {
-			return false
-		}
-	}
 	return true
 }
 
@@ -204,9 +194,10 @@ func (h *Heap) end() {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	busy := 0
+	busy, runs := 0, 0
 	for m := range h.mutators {
 		h.allocated.Add(int64(-m.emptyBuffers()))
+		runs += m.lane.runs
 		h.space.endLane(&m.lane)
 		if m.lane.busy() {
 			busy++
@@ -225,7 +216,7 @@ func (h *Heap) end() {
 	}
 	h.pacer.cycleEnded(h.cycle, outcome{
 		allocated: int(h.allocatedBefore), live: int(h.stats.Live), work: h.marker.work, threads: len(h.mutators), busy: busy,
-		occupied: h.space.pool.usedCount * pageSize,
+		occupied: h.space.occupied * pageSize, runs: runs,
 	})
 	h.aim()
 	h.cycle = noCycle

@@ -11,7 +11,7 @@ import (
 // the classes refers to it, as do their mirrors and the group's anchor, and Config.Group scans it. Its mark is as sticky as
 // any other. An object's class never changes, so these references need no barrier.
 
-// groupMarks is the marker's state for groups.
+// groupMarks is a marker's state for groups. A helper scans none, and leaves those that it marks to the leader.
 type groupMarks struct {
 	scan    func(*Marker, view.GroupID)
 	until   []Epoch // by id, the first epoch in which the group is not marked
@@ -57,7 +57,7 @@ func (m *Marker) markMirrored(mirror mem.Addr) {
 func (m *Marker) scanGroup() bool {
 	g := &m.groups
 	last := len(g.pending) - 1
-	if last < 0 {
+	if last < 0 || g.scan == nil {
 		return false
 	}
 	id := g.pending[last]

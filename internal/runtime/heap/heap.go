@@ -4,7 +4,7 @@
 //
 // Memory is divided into pages. A span is a run of pages cut into cells of one size; a large object is a span of one
 // cell. A thread takes a span for itself, zeroes its free cells, and bumps a cursor through them. A thread that
-// allocates much has a lane, which keeps its spans together.
+// allocates much has a lane, which keeps its spans together, and tells it which to prefetch.
 //
 // Survivors leave gaps between them. Once those waste a good part of the heap, other sizes take
 // them, as in Immix, and the span becomes mixed. Gaps that are too small for what the program wants now must not count
@@ -14,7 +14,8 @@
 // objects, from the roots and from the black objects that the write barrier has turned grey. A major cycle first swaps
 // the meanings of black and white, which unmarks everything at once. Either kind runs in short slices with the world
 // stopped, paid for by allocation, and the same barrier reports what the threads changed in between. Roots have no
-// barrier, so a cycle ends only in a pause that both scans them and runs out of work.
+// barrier, so a cycle ends only in a pause that both scans them and runs out of work. Other processors help with a slice:
+// see crew.go.
 //
 // The color in the header serves the barrier and the marker. A bitmap on the side repeats the marks, so that finding
 // free cells never reads an object, and a span with no survivor is freed without being touched.
@@ -30,6 +31,8 @@
 //   - The cells of a span have one size and lie in a row from its start, or else it is mixed and a table lists them. A
 //     cell larger than layout.MaxBufferedSize is a whole number of cards, and starts at one.
 //   - Only young spans are in allocation buffers, since the end of a cycle empties the buffers.
+//
+// These hold whenever no helper is marking, which is so outside pauses.
 //
 // Heap.mu guards what running threads share, and is never held across a stop or a callback. The marker and the pacer
 // change only while the world is stopped.
@@ -94,6 +97,7 @@ type Heap struct {
 
 	cycle  cycleKind
 	marker Marker
+	crew   crew
 	pacer  pacer
 
 	mu       lock.Mutex[lock.Leaf]
@@ -119,7 +123,8 @@ func New(config Config) (*Heap, error) {
 		return nil, fmt.Errorf("reserve a heap of %d bytes: %w", config.MaxBytes, err)
 	}
 	h := &Heap{config: config, space: s, pacer: newPacer(config.MaxBytes), mutators: map[*Mutator]struct{}{}}
-	h.marker = newMarker(s, config)
+	h.marker.init(s, &h.crew, config)
+	h.crew.init(&h.marker, &h.grey)
 	h.aim()
 	if config.Stress {
 		h.stress = newStress()

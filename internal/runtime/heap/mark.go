@@ -16,41 +16,45 @@ const (
 	pieceBytes = 256 * layout.WordSize
 )
 
-// slots is a range of references, or of tagged words, in a row.
-type slots struct {
-	start, end mem.Addr
-	tagged     bool
-}
-
 // Marker finds the live objects. It is valid only during the callback that receives it.
 //
 // Its stack holds references that have not been looked at, not marked objects. That way an object's memory is touched
 // once, when it is popped, and can be prefetched just before.
 type Marker struct {
-	space      *space
-	classBase  mem.Addr
-	tag        Tag
-	checkRoots bool
+	rules
+	workList
+	crew      *crew
+	shared    bool // whether other markers may be at work
+	unwritten markBuffer
 
-	epoch      Epoch
-	black      uint8
-	marks      bitmap
-	stack      []mem.Addr
-	arrays     []slots    // the unscanned rest of long arrays
+	reported   []mem.Addr // entries of a grey list, about to be scanned
 	references []mem.Addr // objects whose referent may have to be cleared
 	groups     groupMarks
-	clearSoft  bool
 	keptSoft   bool // some referent was treated as strong because clearSoft is not set
 
 	bytes int // marked in this cycle
 	work  int // references and grey entries looked at in this cycle
 }
 
-func newMarker(s *space, config Config) Marker {
-	return Marker{
+// rules are what all markers of a cycle go by.
+type rules struct {
+	space      *space
+	classBase  mem.Addr
+	tag        Tag
+	checkRoots bool
+
+	epoch     Epoch
+	black     uint8
+	marks     bitmap
+	clearSoft bool
+}
+
+func (m *Marker) init(s *space, c *crew, config Config) {
+	m.rules = rules{
 		space: s, classBase: config.ClassBase, tag: config.Tag, checkRoots: config.Stress,
-		groups: groupMarks{scan: config.Group}, black: firstBlack, marks: s.marks[s.survivors],
+		black: firstBlack, marks: s.marks[s.survivors],
 	}
+	m.crew, m.groups.scan = c, config.Group
 }
 
 // An Epoch lasts from the start of one major cycle to that of the next. An object stays marked for that long, so a root
@@ -122,7 +126,7 @@ func (m *Marker) row(ref mem.Addr, class *view.Class) slots {
 
 // trace does about the given amount of work, and reports false if it ran out first. Grey objects come last, because
 // threads are likely to store into them again, and that is free while they are still grey.
-func (m *Marker) trace(grey *greyLists, work int) (more bool) {
+func (m *Marker) trace(work int) (more bool) {
 	for limit := m.work + work; m.work < limit; {
 		if len(m.stack) > 0 {
 			m.traceStack(limit)
@@ -130,12 +134,18 @@ func (m *Marker) trace(grey *greyLists, work int) (more bool) {
 			rest := m.arrays[last]
 			m.arrays = m.arrays[:last]
 			m.pushRow(rest)
-		} else if !m.scanGroup() && !grey.consume(m.rescan) {
+		} else if m.scanGroup() {
+			continue
+		} else if m.crew.supply(m) {
+			m.rescan()
+		} else {
 			return false
 		}
 	}
 	return true
 }
+
+func (m *Marker) hasWork() bool { return !m.empty() || len(m.groups.pending) > 0 }
 
 // traceStack works until the stack is empty or m.work reaches limit. It visits one batch while the next is on its way
 // into the cache.
@@ -176,7 +186,11 @@ func (m *Marker) visit(batch []mem.Addr) {
 			continue
 		}
 		object.Color = black
-		m.marks.set(s.granule(ref))
+		if m.shared {
+			m.markShared(s.granule(ref))
+		} else {
+			m.marks.set(s.granule(ref))
+		}
 		bytes += s.sizeOf(ref)
 		class := m.class(object.Class)
 		m.pushFields(ref, class)
@@ -240,8 +254,12 @@ func (m *Marker) pushRow(row slots) {
 	m.stack = stack
 }
 
+func (m *Marker) takeReported(entries []mem.Addr) { m.reported = append(m.reported, entries...) }
+
 // rescan scans the objects and cards that the barrier has reported.
-func (m *Marker) rescan(entries []mem.Addr) {
+func (m *Marker) rescan() {
+	entries := m.reported
+	m.reported = entries[:0]
 	m.work += len(entries)
 	mem.Prefetch(entries)
 	for _, entry := range entries {

@@ -56,26 +56,35 @@ func (s *space) popFiled(class sizeClass) (sp span, ok bool) {
 	return sp, ok
 }
 
-func pop(spans *[]span) (sp span, ok bool) {
-	last := len(*spans) - 1
+func pop[T any](list *[]T) (item T, ok bool) {
+	last := len(*list) - 1
 	if last < 0 {
-		return 0, false
+		return item, false
 	}
-	sp, *spans = (*spans)[last], (*spans)[:last]
-	return sp, true
+	item, *list = (*list)[last], (*list)[:last]
+	return item, true
 }
 
-// fileSome reports false if there is no span left to file. Spans that are mixed already come first, and then those of the
-// class that has the most to spare.
-func (s *space) fileSome() bool {
-	donor := &s.partial[mixedClass]
-	if len(*donor) == 0 {
+// donor returns the list whose spans are filed next. Spans that are mixed already come first, and then those of the class
+// that has the most to spare.
+func (s *space) donor() *[]span {
+	longest := &s.homes[0].partial[0]
+	for _, h := range s.homes {
+		if mixed := &h.partial[mixedClass]; len(*mixed) > 0 {
+			return mixed
+		}
 		for class := range largeClass {
-			if spans := &s.partial[class]; len(*spans) > len(*donor) {
-				donor = spans
+			if spans := &h.partial[class]; len(*spans) > len(*longest) {
+				longest = spans
 			}
 		}
 	}
+	return longest
+}
+
+// fileSome reports false if there is no span left to file.
+func (s *space) fileSome() bool {
+	donor := s.donor()
 	for filed := range fileRate {
 		sp, ok := pop(donor)
 		if !ok {

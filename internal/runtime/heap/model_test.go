@@ -70,6 +70,9 @@ func runModel(t *testing.T, config Config, seed uint64, threads, steps int) {
 	m := &model{t: t, byRef: map[mem.Addr]*node{}}
 	config.Cleared, config.Unreachable = m.referentCleared, m.markingEnded
 	m.world = newWorld(t, config)
+	if threads > 1 && config.Stress {
+		m.world.withHelpers(t, 1)
+	}
 	var shared *node
 	for i := range threads {
 		a := &actor{model: m, random: rand.New(rand.NewPCG(seed, uint64(i)))}

@@ -49,6 +49,7 @@ func (m *Mutator) Close() {
 	if _, open := h.mutators[m]; open && !h.closed {
 		m.emptyBuffers() // their cells stay counted, since only a cycle can hand them out again
 		h.space.endLane(&m.lane)
+		h.space.vacate(&m.lane)
 		m.submitGrey()
 	}
 	delete(h.mutators, m)
@@ -119,26 +120,33 @@ func (m *Mutator) supply(r request, extra int) bool {
 
 func (m *Mutator) refill(r request, extra int) bool {
 	h := m.heap
-	sp, fresh, ok := m.acquire(r, extra)
-	if !ok {
+	c, ahead := m.acquire(r, extra)
+	if !c.ok {
 		return false
 	}
-	h.allocated.Add(int64(h.space.sweep(sp, r.class, fresh, r.buffer)))
+	bytes, runs := h.space.sweep(c, r.class, r.buffer)
+	r.buffer.Ahead = int64(ahead)
+	m.lane.runs += runs
+	h.allocated.Add(int64(bytes))
 	return ready(r.buffer)
 }
 
-func (m *Mutator) acquire(r request, extra int) (sp span, fresh, ok bool) {
+// acquire returns a span to sweep, and the distance from it to the one after.
+func (m *Mutator) acquire(r request, extra int) (c choice, ahead int) {
 	h := m.heap
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	// With an overdraft, the limit on pages is no limit on objects.
 	used := int(h.used())
 	if used+r.size > h.config.MaxBytes+extra*pageSize {
-		return 0, false, false
+		return c, 0
 	}
-	sp, fresh, ok = h.space.acquire(&m.lane, r, extra, used)
+	c = h.space.acquire(&m.lane, r, extra, used)
+	if c.ok {
+		ahead = h.space.lookAhead(&m.lane, r, c.span, used)
+	}
 	h.space.pool.release(h.pacer.kept/pageSize, releaseRate+r.size/pageSize)
-	return sp, fresh, ok
+	return c, ahead
 }
 
 func (m *Mutator) emptyBuffers() (unused int) {

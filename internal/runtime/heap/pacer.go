@@ -22,6 +22,10 @@ const (
 	// garbage goes even if nothing is promoted.
 	majorEvery = 256
 
+	// Old garbage cuts free memory into gaps, each of which costs allocation as much time as marking runCost bytes takes. A major
+	// cycle is due once the gaps that are new since the last have cost as much as it would. majorCost is its fixed part.
+	runCost, majorCost = 128, 4 << 20
+
 	// keepTime is how long memory stays committed after it was last needed. Programs go through phases, and taking a
 	// page back from the system costs far more than zeroing it.
 	keepTime = 3 * time.Second
@@ -45,6 +49,10 @@ type pacer struct {
 	lastMajor int
 	futile    int
 
+	ended     int     // the clock when the last cycle ended
+	leastRuns float64 // the fewest gaps for each byte that a cycle has had since the last major one, which that cannot remove
+	extraRuns int     // the gaps beyond those, since then
+
 	kept   int // the largest footprint of late
 	keptAt time.Time
 }
@@ -52,7 +60,8 @@ type pacer struct {
 // An outcome is what the pacer learns from a cycle.
 type outcome struct {
 	allocated, live, work, threads, busy int
-	occupied                             int // bytes of the pages in use; after a major cycle, before any is freed
+	runs                                 int // the gaps that were allocated in
+	occupied                             int // bytes of the pages that the survivors of a minor cycle kept in use, this one or the one before
 }
 
 func newPacer(maxBytes int) pacer {
@@ -86,11 +95,14 @@ func (p *pacer) cycleEnded(kind cycleKind, o outcome) {
 	p.live = o.live
 	if kind == majorCycle {
 		p.lastMajor = o.allocated
+		p.leastRuns, p.extraRuns = 1, 0
 		p.liveLimit = p.live + max(min(max(p.live*2/5, minGrowth), p.room()/2), min(minGrowth, p.maxBytes/futileShare))
 	} else {
 		// A small nursery stays in the cache, but a large one gives objects time to die.
 		p.nursery = min(max(o.work*nurseryPerWork, p.nursery*3/4), 2*p.nursery)
+		p.countRuns(o.runs, o.allocated-p.ended)
 	}
+	p.ended = o.allocated
 	// The nursery may borrow the room that old objects have not grown into yet.
 	limit := min(maxNursery/2+max(p.liveLimit-p.live, 0), maxNursery, p.maxBytes/4)
 	p.nursery = min(max(p.nursery, max(o.busy, 1)*minNursery+o.threads*threadNursery), limit)
@@ -108,8 +120,16 @@ func (p *pacer) cycleEnded(kind cycleKind, o outcome) {
 	}
 }
 
+func (p *pacer) countRuns(runs, bytes int) {
+	if bytes > 0 {
+		p.leastRuns = min(p.leastRuns, float64(runs)/float64(bytes))
+		p.extraRuns += runs - int(p.leastRuns*float64(bytes))
+	}
+}
+
 func (p *pacer) majorDue(allocated int) bool {
-	return p.live >= p.liveLimit || (allocated-p.lastMajor)/majorEvery > max(p.live, minNursery)
+	cluttered := p.extraRuns*runCost >= p.live+majorCost
+	return p.live >= p.liveLimit || cluttered || (allocated-p.lastMajor)/majorEvery > max(p.live, minNursery)
 }
 
 // footprint returns the memory that the heap will need by the end of the next major cycle. More is not worth keeping.

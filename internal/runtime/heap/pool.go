@@ -10,9 +10,6 @@ import (
 const (
 	pageShift = 14
 	pageSize  = 1 << pageShift
-	// PrefetchDistance is how far beyond each new object allocating code should prefetch. Pages are handed out in
-	// ascending order, so that is about to be zeroed, and the wait for memory then overlaps with the program's work.
-	PrefetchDistance = 4 * pageSize
 	// hintedRun is the longest run of pages with a search hint of its own.
 	hintedRun = 8
 )

@@ -24,7 +24,7 @@ func (h *Heap) settleReferences() {
 			}
 			return strength != view.Phantom
 		})
-		h.drain(time.Now(), unlimited())
+		h.crew.drain(time.Now(), unlimited())
 	}
 	h.eachDeadReferent(m.references, func(referent *mem.Addr, _ view.Strength) bool {
 		*referent = 0

@@ -21,10 +21,12 @@ type page struct {
 	dirty    bool  // the page needed zeroing when the span was made
 
 	// The rest is set only in a span's first page.
-	class  sizeClass
-	young  bool
-	sorted uint8 // the value of space.survivors when the span was made or last sorted
-	pages  int32
+	class   sizeClass
+	young   bool
+	sorted  uint8 // the value of space.survivors when the span was made or last sorted
+	home    homeID
+	cramped bool // its gaps were small when it was last swept
+	pages   int32
 }
 
 // A span is named by the index of its first page.
@@ -46,18 +48,22 @@ type space struct {
 	overdraft int // pages that may be used beyond maxPages, to make up for gaps
 	slack     int // pages that gaps may waste before other sizes prefer them to free pages
 
-	young []span
+	crampedPages int // that have gone to crampedHome since the last major cycle
+
+	young    []span
+	aged     []span // were young when a minor cycle ended, and have not been sorted since
+	occupied int    // the pages in use when those last had been
 	// An old span with free cells is in at most one of these lists.
-	partial [mixedClass + 1][]span // by its own class
-	filed   [largeClass][]span     // by the largest class that its gaps serve well
-	stripes int                    // the number that lanes have been given, lowest first, in this cycle
+	homes   []*home
+	filed   [largeClass][]span // by the largest class that its gaps serve well
+	stripes int                // the number that lanes have been given, lowest first, in this cycle
 	// The pages in [unsorted, unsortedEnd) have not been looked at since the last major cycle.
 	unsorted, unsortedEnd int
 	poison                bool
 }
 
 func newSpace(maxBytes int, poison bool) (*space, error) {
-	s := &space{maxPages: maxBytes / pageSize, poison: poison}
+	s := &space{maxPages: maxBytes / pageSize, poison: poison, homes: []*home{commonHome: {}, crampedHome: {taken: true}}}
 	if err := s.pool.init(maxBytes); err != nil {
 		return nil, err
 	}
@@ -155,46 +161,58 @@ func (s *space) objects(sp span) iter.Seq[mem.Addr] {
 	}
 }
 
-// acquire makes a span young, for a thread to sweep. It is fresh if its pages were free. Pages beyond the limit are taken
-// only as far as extra allows. used is the bytes of the cells that are not known to be free.
-func (s *space) acquire(l *lane, r request, extra, used int) (sp span, fresh, ok bool) {
-	if sp, fresh, ok = s.choose(l, r, extra, used); !ok {
-		return 0, false, false
+// acquire makes a span young, for a thread to sweep. Pages beyond the limit are taken only as far as extra allows. used is
+// the bytes of the cells that are not known to be free.
+func (s *space) acquire(l *lane, r request, extra, used int) choice {
+	if l.home == commonHome && l.busy() {
+		s.settle(l)
 	}
-	p := &s.pages[sp]
+	c := l.takeAhead(r.class)
+	if !c.ok {
+		c = s.choose(l, r, extra, used)
+	}
+	if !c.ok {
+		return c
+	}
+	p := &s.pages[c.span]
 	if p.class != r.class {
-		s.mix(sp)
+		s.mix(c.span)
 	}
 	l.took(r.class, p.pages)
-	p.young = true
-	s.young = append(s.young, sp)
-	return sp, fresh, true
+	p.young, p.home = true, l.home
+	s.young = append(s.young, c.span)
+	return c
 }
 
-// choose prefers a span of the class itself. Free pages are quicker to fill than the gaps of other sizes, so those come
-// first only once they waste much.
-func (s *space) choose(l *lane, r request, extra, used int) (sp span, fresh, ok bool) {
+// choose prefers a span of the class itself. Free pages are quicker to fill than the gaps of other sizes or other threads, so
+// those come first only once they waste much.
+func (s *space) choose(l *lane, r request, extra, used int) choice {
 	class := r.class
 	cellSize, pages := class.geometry(r.size)
-	for {
+	for noPages := false; ; {
 		s.sortSome(pages*sortRate, false)
-		if sp, ok = s.nextPartial(l, class); ok {
-			return sp, false, true
+		s.sortAged(pages * sortRate)
+		sorted := s.unsorted == s.unsortedEnd && len(s.aged) == 0
+		if c := s.nextOld(l, class, noPages || sorted && s.waste(used) >= s.slack); c.ok {
+			return c
 		}
-		sorted := s.unsorted == s.unsortedEnd
-		if sorted && s.waste(used) >= s.slack {
-			if sp, ok = s.nextFiled(class); ok {
-				return sp, false, true
-			}
+		if sp, ok := s.newSpan(l, class, cellSize, pages, extra); ok {
+			return choice{span: sp, fresh: true, ok: true}
 		}
-		if sp, ok = s.newSpan(l, class, cellSize, pages, extra); ok {
-			return sp, true, true
+		if noPages && !s.fileSome() {
+			return choice{}
 		}
-		if sorted && !s.fileSome() {
-			sp, ok = s.nextFiled(class)
-			return sp, false, ok
-		}
+		noPages = sorted
 	}
+}
+
+// nextOld returns an old span with gaps for a class. If thrifty is set, it may be one of another class or another thread.
+func (s *space) nextOld(l *lane, class sizeClass, thrifty bool) choice {
+	sp, ok := s.nextPartial(l, class, thrifty)
+	if !ok && thrifty {
+		sp, ok = s.nextFiled(class)
+	}
+	return choice{span: sp, ok: ok}
 }
 
 // newSpan makes a span of free pages. What is left of the reserve stays committed beyond it.

@@ -6,41 +6,61 @@ package heap
 import (
 	"iter"
 	"math/bits"
-	"slices"
 
 	"github.com/jitvm/jitvm/internal/runtime/mem"
 	"github.com/jitvm/jitvm/internal/runtime/view"
 )
 
 const (
-	// sortRate is the number of pages sorted for each page allocated after a major cycle.
-	sortRate = 256
+	// sortRate is the number of pages sorted for each page allocated, and pauseSortPages the most that a pause sorts.
+	sortRate, pauseSortPages = 256, 1024
+	// A span whose gaps have less than crampedGap bytes on average costs more to fill than to leave, for up to maxCramped pages.
+	crampedGap, maxCramped = 512, 4 << 20 / pageSize
 	// poisonWord is neither a class id nor an address, so a use of a freed cell fails at once.
 	poisonWord = 0xdbdbdbdb_dbdbdbdb
 )
 
-// endMinor sorts the young spans, the only ones whose marks have changed.
+// endMinor sorts the young spans, the only ones whose marks have changed. Of a large nursery it leaves most to allocation.
 func (s *space) endMinor() {
-	for _, sp := range slices.Backward(s.young) {
-		s.pages[sp].young = false
-		s.sort(sp, false)
+	s.age()
+	s.sortAged(pauseSortPages)
+	if s.poison {
+		s.sortAged(s.pool.size)
 	}
-	s.young = s.young[:0]
+}
+
+func (s *space) age() {
+	for _, sp := range s.young {
+		s.pages[sp].young = false
+	}
+	s.aged, s.young = append(s.aged, s.young...), s.young[:0]
+}
+
+func (s *space) sortAged(pages int) {
+	for pages > 0 && len(s.aged) > 0 {
+		sp, _ := pop(&s.aged)
+		pages -= int(s.pages[sp].pages)
+		s.sort(sp, false)
+		if len(s.aged) == 0 {
+			s.occupied = s.pool.usedCount
+		}
+	}
 }
 
 // endMajor adopts the new marks. Sorting every span would take too long for a pause, so allocation does it.
 func (s *space) endMajor() {
-	for _, sp := range s.young {
-		s.pages[sp].young = false
-	}
-	s.young = s.young[:0]
-	for class := range s.partial {
-		s.partial[class] = s.partial[class][:0]
+	s.age()
+	s.aged = s.aged[:0]
+	for _, h := range s.homes {
+		for class := range h.partial {
+			h.partial[class] = h.partial[class][:0]
+		}
 	}
 	for class := range s.filed {
 		s.filed[class] = s.filed[class][:0]
 	}
 	s.survivors ^= 1
+	s.crampedPages = 0
 	s.unsorted, s.unsortedEnd = 0, s.pool.top
 	if s.poison {
 		s.sortAll(true)
@@ -54,7 +74,10 @@ func (s *space) sortSome(pages int, thrifty bool) {
 		sp := span(s.unsorted)
 		if p := &s.pages[sp]; p.pages != 0 && p.sorted != s.survivors {
 			clear(s.marksOf(sp, p.sorted))
-			p.sorted = s.survivors
+			p.sorted, p.cramped = s.survivors, false
+			if p.home == crampedHome {
+				p.home = commonHome
+			}
 			s.sort(sp, thrifty)
 		}
 	}
@@ -88,7 +111,12 @@ func (s *space) sort(sp span, thrifty bool) {
 }
 
 func (s *space) listPartial(sp span) {
-	spans := &s.partial[s.pages[sp].class]
+	p := &s.pages[sp]
+	if p.cramped && p.home != crampedHome && s.crampedPages < maxCramped {
+		p.home = crampedHome
+		s.crampedPages += int(p.pages)
+	}
+	spans := &s.homes[p.home].partial[p.class]
 	*spans = append(*spans, sp)
 }
 
@@ -122,22 +150,24 @@ func (s *space) gaps(sp span) iter.Seq2[mem.Addr, mem.Addr] {
 	}
 }
 
-// sweep fills a buffer with free cells of a class, from a span that the caller has acquired, and returns their total size.
-func (s *space) sweep(sp span, class sizeClass, fresh bool, b *view.Buffer) (bytes int) {
+// sweep fills a buffer with free cells of a class, from a span that the caller has acquired, and returns their total size and
+// the number of gaps that they lie in.
+func (s *space) sweep(c choice, class sizeClass, b *view.Buffer) (bytes, runs int) {
+	sp := c.span
 	cellSize := s.pages[sp].cellSize
 	mixed := cellSize == mixedSizes
 	if mixed {
 		cellSize = cellSizes[class]
 	}
 	*b = view.Buffer{CellSize: uint64(cellSize)}
-	if fresh {
+	if c.fresh {
 		for i, p := range s.pages[sp:][:s.pages[sp].pages] {
 			if p.dirty {
 				clear(mem.Slice[byte](s.pool.address(int(sp)+i), pageSize))
 			}
 		}
 		b.Cursor, b.Limit = s.bounds(sp)
-		return int(b.Limit - b.Cursor)
+		return int(b.Limit - b.Cursor), 0
 	}
 	var previous mem.Addr
 	for start, end := range s.gaps(sp) {
@@ -157,6 +187,8 @@ func (s *space) sweep(sp span, class sizeClass, fresh bool, b *view.Buffer) (byt
 		}
 		previous = start
 		bytes += size
+		runs++
 	}
-	return bytes
+	s.pages[sp].cramped = bytes < runs*crampedGap
+	return bytes, runs
 }

@@ -3,6 +3,9 @@ package mem
 
 import "unsafe"
 
+// CacheLine is the size of a line of the cache, on nearly all processors.
+const CacheLine = 64
+
 // Addr is an address that Go's collector does not manage.
 type Addr uintptr
 

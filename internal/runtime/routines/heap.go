@@ -2,6 +2,7 @@ package routines
 
 import (
 	"github.com/jitvm/jitvm/asm"
+	"github.com/jitvm/jitvm/internal/runtime/mem"
 	"github.com/jitvm/jitvm/layout"
 	"github.com/jitvm/jitvm/stubs"
 )
@@ -51,6 +52,13 @@ func (e *emitter) takeCell(slow asm.Label) {
 
 	e.Bind(fits)
 	e.Store(asm.U64, asm.At(buffer, layout.BufferCursor), x)
+	e.Add(asm.W64, x, x, asm.At(buffer, layout.BufferAhead))
+	e.Add(asm.W64, asm.Tmp, object, asm.At(buffer, layout.BufferAhead))
+	line := e.boundedLoop()
+	e.Prefetch(asm.At(asm.Tmp, 0))
+	e.Prefetch(asm.At(asm.Tmp, mem.CacheLine))
+	e.Add(asm.W64, asm.Tmp, asm.Tmp, asm.Imm(2*mem.CacheLine))
+	e.Branch(asm.W64, asm.Below, asm.Tmp, x, line)
 	e.Sub(asm.W64, x, class, thread(layout.ThreadClassBase))
 	e.Store(asm.U32, asm.At(object, layout.ObjectClass), x)
 	e.BranchMem(asm.U8, asm.Below, shape, asm.Imm(layout.ShapeReferenceArray), done)

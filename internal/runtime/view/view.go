@@ -170,6 +170,7 @@ type Gate struct {
 type Buffer struct {
 	Cursor, Limit, Next mem.Addr
 	CellSize            uint64
+	Ahead               int64
 }
 
 // Run is the first cell of a free run.

@@ -103,7 +103,7 @@ func inGo() map[string]uintptr {
 		"GateFResult": Offsetof(gate.FResult),
 
 		"BufferCursor": Offsetof(buffer.Cursor), "BufferLimit": Offsetof(buffer.Limit), "BufferNext": Offsetof(buffer.Next),
-		"BufferCellSize": Offsetof(buffer.CellSize), "BufferSize": Sizeof(buffer),
+		"BufferCellSize": Offsetof(buffer.CellSize), "BufferAhead": Offsetof(buffer.Ahead), "BufferSize": Sizeof(buffer),
 		"RunBytes": Offsetof(run.Bytes), "RunNext": Offsetof(run.Next),
 	}
 }
