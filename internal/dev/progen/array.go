@@ -81,7 +81,11 @@ func (m *method) copyArray() {
 	t := m.elementType()
 	m.element(t, func() { m.masked(7) })
 	m.element(pick(m, t, t, t, t, t, t, t, m.elementType()), func() { m.masked(7) })
-	m.masked(pick[int32](m, 15, 15, 31))
+	if m.oneIn(3) {
+		m.Int(int32(m.below(10))) // the shorter ones are unrolled
+	} else {
+		m.masked(pick[int32](m, 3, 15, 15, 31))
+	}
 	m.static("java/lang/System", "arraycopy", tVoid, tObject, tInt, tObject, tInt, tInt)
 }
 

@@ -4,49 +4,7 @@ import (
 	"github.com/jitvm/jitvm/bytecode"
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
 	"github.com/jitvm/jitvm/vmiface"
-	"github.com/jitvm/jitvm/vmiface/routine"
 )
-
-// maxCloned is the length up to which an array is cloned without the native method.
-const maxCloned = 256
-
-// arrayCopy leaves to the native method only what the routine turns down.
-func (b *builder) arrayCopy(m *vmiface.Method, args []*ssa.Value) {
-	done, refused := b.tryCopy(args...)
-	b.follow(refused)
-	b.callMethod(m, args)
-	b.join([]path{done, b.leave()})
-}
-
-func (b *builder) tryCopy(args ...*ssa.Value) (done, refused path) {
-	return b.split(ssa.Ne, b.block.Append(b.routine(routine.TryArrayCopy, ssa.Int, args...)), b.Int(0), 0.99)
-}
-
-// cloneArray returns nil unless the array's class is known.
-func (b *builder) cloneArray(m *vmiface.Method, array *ssa.Value) *ssa.Value {
-	b.guessClass(array, (*vmiface.Class).IsArray)
-	t := b.typeOf(array)
-	if !t.exact || !t.class.IsArray() {
-		return nil
-	}
-	var results, slow []path
-	length := b.length(array)
-	short, long := b.split(ssa.Le, length, b.Int(maxCloned), 0.9)
-	if b.follow(short) {
-		clone := b.allocate(ssa.NewArray, t.class, length)
-		done, refused := b.tryCopy(array, b.Int(0), clone, b.Int(0), length)
-		b.follow(done)
-		b.collect(&results, clone)
-		slow = append(slow, refused)
-	}
-	b.follow(long)
-	b.collect(&slow, nil)
-	b.join(slow)
-	clone := b.callMethod(m, []*ssa.Value{array})
-	b.note(clone, refType{nonNull: true, class: t.class, exact: true})
-	b.collect(&results, clone)
-	return b.joinValues(results)
-}
 
 // wideChar reads or writes a char in the bytes of a string. An index out of range is left to the method itself.
 func (b *builder) wideChar(args []*ssa.Value) (result *ssa.Value, ok bool) {

@@ -105,21 +105,28 @@ func (e *emitter) rangeBarrier(full asm.Label) {
 // is read once, since another thread may change it.
 func (e *emitter) moveChecked(class asm.Reg, unfit asm.Label) {
 	const offset, value = copyX, copyY
-	fits, done := e.NewLabel(), e.NewLabel()
+	const fitting = asm.R3 // the id of the last class that was found to fit, which the next element most likely has
+	fits, other, done := e.NewLabel(), e.NewLabel(), e.NewLabel()
+	e.Branch(asm.W64, asm.Eq, count, asm.Imm(0), done)
+	e.Sub(asm.W64, fitting, class, thread(layout.ThreadClassBase))
 	e.Mov(asm.W64, offset, asm.Imm(0))
 	next := e.boundedLoop()
-	e.Branch(asm.W64, asm.Eq, offset, count, done)
 	e.Load(asm.U64, value, asm.Mem{Base: source, Index: offset})
 	e.Branch(asm.W64, asm.Eq, value, asm.Imm(0), fits)
-	e.descriptor(asm.R0, asm.At(value, layout.ObjectClass))
-	e.Branch(asm.W64, asm.Eq, asm.R0, class, fits)
-	e.Mov(asm.W64, asm.R1, class)
-	e.subtype()
-	e.Branch(asm.W32, asm.Eq, asm.R0, asm.Imm(0), unfit)
+	e.BranchMem(asm.U32, asm.Ne, asm.At(value, layout.ObjectClass), fitting, other)
 	e.Bind(fits)
 	e.Store(asm.U64, asm.Mem{Base: target, Index: offset}, value)
 	e.Add(asm.W64, offset, offset, asm.Imm(layout.WordSize))
-	e.Jump(next)
+	e.Branch(asm.W64, asm.Ne, offset, count, next)
+	e.Jump(done)
+
+	e.Bind(other)
+	e.Load(asm.U32, fitting, asm.At(value, layout.ObjectClass))
+	e.Add(asm.W64, asm.R0, fitting, thread(layout.ThreadClassBase))
+	e.Mov(asm.W64, asm.R1, class)
+	e.subtype()
+	e.Branch(asm.W32, asm.Eq, asm.R0, asm.Imm(0), unfit)
+	e.Jump(fits)
 	e.Bind(done)
 }
 
