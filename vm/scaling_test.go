@@ -1,44 +1,40 @@
 package vm_test
 
 import (
-	"sync"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
-	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/jitvm/jitvm/internal/dev/testprog"
 	"github.com/jitvm/jitvm/vm"
 )
 
-// BenchmarkTwoThreads reports the work that two threads do on one heap, as a multiple of what one does in that time. The
-// first program hardly allocates, and the others do little else.
+// BenchmarkTwoThreads reports the work that two threads do on one heap, as a multiple of what one does in that time, and
+// the same for HotSpot. The first program hardly allocates, and the others do little else.
 func BenchmarkTwoThreads(b *testing.B) {
+	const turns = 12
+	testprog.NeedJDK(b)
+	benchmarks, driver := testprog.Benchmarks(b).Jar, b.TempDir()
+	output, err := exec.Command("javac", "-cp", benchmarks, "-d", driver, "../testdata/scaling/TwoThreads.java").CombinedOutput()
+	require.NoError(b, err, "%s", output)
+	classPath := benchmarks + string(filepath.ListSeparator) + driver
+
 	for _, program := range []string{"NBody", "BinaryTrees", "ChainedMap", "Pipelines", "Strings"} {
 		b.Run(program, func(b *testing.B) {
-			v := must(vm.New(vm.WithClassPath(testprog.Benchmarks(b).Jar)))
-			defer func() { require.NoError(b, v.Close()) }()
-			work := must(vm.Func[func() (int64, error)](v, program+".work"))
-			want := must(work())
-			timeOf := func(threads int) time.Duration {
-				var running sync.WaitGroup
-				start := time.Now()
-				for range threads {
-					running.Go(func() {
-						for range 3 {
-							assert.Equal(b, want, must(work()))
-						}
-					})
-				}
-				running.Wait()
-				return time.Since(start)
-			}
-			one, two := timeOf(1), timeOf(2)
+			var ours, theirs float64
 			for b.Loop() {
-				one, two = min(one, timeOf(1)), min(two, timeOf(2))
+				v := must(vm.New(vm.WithClassPath(benchmarks, driver)))
+				ours += must(must(vm.Func[func(string, int32) (float64, error)](v, "TwoThreads.speedUp"))(program, turns))
+				require.NoError(b, v.Close())
+				printed := must(exec.Command("java", "-XX:+UseG1GC", "-cp", classPath, "TwoThreads", program, strconv.Itoa(turns)).Output())
+				theirs += must(strconv.ParseFloat(strings.TrimSpace(string(printed)), 64))
 			}
-			b.ReportMetric(2*float64(one)/float64(two), "speed-up")
+			b.ReportMetric(ours/float64(b.N), "speed-up")
+			b.ReportMetric(theirs/float64(b.N), "java-speed-up")
 		})
 	}
 }
