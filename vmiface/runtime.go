@@ -140,6 +140,7 @@ func New(host Host, config Config) (*Runtime, error) {
 	if err != nil {
 		return nil, errors.Join(err, space.Close(rt.handles.lease))
 	}
+	rt.world.SetChore(rt.heap.Assist)
 	return rt, nil
 }
 

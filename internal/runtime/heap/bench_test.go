@@ -83,6 +83,43 @@ func BenchmarkPauses(b *testing.B) {
 	b.ReportMetric(stats.TotalPause.Seconds(), "paused-s")
 }
 
+// BenchmarkMarking reports how many times as fast all processors mark 128 MB as one does. The two take turns.
+func BenchmarkMarking(b *testing.B) {
+	const depth, small = 21, 3
+	for name, build := range map[string]func(th *thread){
+		"tree": func(th *thread) { th.roots[0] = th.tree(depth, 1) },
+		"scattered": func(th *thread) {
+			const trees = 1 << (depth - small)
+			table := th.array(refsClass, trees)
+			th.roots[0] = table
+			for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(trees) {
+				th.store(table, element(table, i), th.tree(small, 1))
+			}
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			th := soloThread(b, Config{MaxBytes: 8 << 30}, 2+depth)
+			build(th)
+			helpers := th.heap.crew.size
+			timeWith := func(helpers int32) time.Duration {
+				th.heap.crew.size = helpers
+				start := time.Now()
+				for th.AdvanceMajor(); th.heap.cycle != noCycle; {
+					th.AdvanceMajor()
+				}
+				return time.Since(start)
+			}
+			th.Collect()
+			one, all := timeWith(0), timeWith(helpers)
+			for b.Loop() {
+				one, all = min(one, timeWith(0)), min(all, timeWith(helpers))
+			}
+			b.ReportMetric(float64(one)/(2<<depth), "ns/object")
+			b.ReportMetric(float64(one)/float64(all), "speed-up")
+		})
+	}
+}
+
 func BenchmarkShortLived(b *testing.B) {
 	b.Run("call", func(b *testing.B) {
 		th := soloThread(b, Config{MaxBytes: 8 << 30}, 0)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/jitvm/jitvm/internal/runtime/lock"
+	"github.com/jitvm/jitvm/internal/runtime/mem"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 	shareWork = 256
 	// An offer has between minOffer and maxOffer references.
 	minOffer, maxOffer = 8, 256
-	// summonAfter is how long the leader marks before it pays for waking a processor.
+	// summonAfter is how long the leader marks before it pays for waking a processor, unless it is behind.
 	summonAfter = 100 * time.Microsecond
 	// patience is how long the leader spins for a helper, and linger how long a goroutine spins for work. That spans the
 	// time between the slices of a cycle.
@@ -35,7 +36,9 @@ const (
 
 // A crew shares out the work of marking.
 type crew struct {
-	size     int32 // the most helpers
+	_        [mem.CacheLine]byte // helpers watch the flags, and must not take the line of what the leader writes
+	size     int32               // the most helpers
+	behind   bool                // the last slice left work undone
 	summoned atomic.Int32
 	busy     atomic.Int32 // the helpers that hold work
 	working  sync.WaitGroup
@@ -73,17 +76,19 @@ func (c *crew) drain(start time.Time, b budget) bool {
 		if !m.trace(step) && !c.awaitOffer() {
 			c.recall()
 			if !m.hasWork() && c.grey.full.count == 0 {
+				c.behind = false
 				return true
 			}
 		}
 		work -= step
 		took := time.Since(start)
 		if work <= 0 || took >= b.time {
+			c.behind = true
 			return false
 		}
 		if c.wanted.Load() {
 			c.share(m)
-		} else if took > summonAfter && c.hasSurplus(m) {
+		} else if (c.behind || took > summonAfter) && c.hasSurplus(m) {
 			c.summon()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,9 +24,11 @@ func (w *world) withHelpers(t testing.TB, helpers int) *atomic.Int64 {
 	var running sync.WaitGroup
 	for range helpers {
 		running.Go(func() {
-			for ; !ended.Load(); runtime.Gosched() {
+			for !ended.Load() {
 				if w.Assist() {
 					helped.Add(1)
+				} else {
+					time.Sleep(time.Microsecond) // on one processor, only waking up interrupts the leader
 				}
 			}
 		})

@@ -3,8 +3,8 @@ package heap
 import "time"
 
 const (
-	// sliceTime leaves room, within a pause of 2 ms, for the roots and for ending a cycle.
-	sliceTime = 500 * time.Microsecond
+	// sliceTime leaves room, within a pause of 1 ms, for the roots and for ending a cycle.
+	sliceTime = 400 * time.Microsecond
 	// markRate is the number of bytes marked for each byte allocated during a cycle, unless memory is short.
 	markRate = 8
 

@@ -166,6 +166,10 @@ func (s *space) sweep(c choice, class sizeClass, b *view.Buffer) (bytes, runs in
 				clear(mem.Slice[byte](s.pool.address(int(sp)+i), pageSize))
 			}
 		}
+		if !s.pages[sp].dirty {
+			// The first store to a page of a bitmap faults, and a pause could have hundreds of those.
+			s.marksOf(sp, 0)[0], s.marksOf(sp, 1)[0] = 0, 0
+		}
 		b.Cursor, b.Limit = s.bounds(sp)
 		return int(b.Limit - b.Cursor), 0
 	}

@@ -21,18 +21,26 @@ func (w *workList) empty() bool { return len(w.stack)+len(w.arrays) == 0 }
 
 // giveHalf moves half of the oldest array, or else references from the bottom of the stack. Those tend to lead to the most.
 func (w *workList) giveHalf(to *workList) {
-	if len(w.arrays) > 0 {
-		rest := &w.arrays[0]
-		middle := rest.start + (rest.end-rest.start)/2&^(layout.WordSize-1)
-		to.arrays = append(to.arrays, slots{middle, rest.end, rest.tagged})
-		rest.end = middle
+	if len(w.arrays) == 0 {
+		to.stack, w.stack = moveBottom(to.stack, w.stack, min(len(w.stack)/2, maxOffer))
 		return
 	}
-	n := min(len(w.stack)/2, maxOffer)
-	to.stack = append(to.stack, w.stack[:n]...)
-	kept := len(w.stack) - n
-	copy(w.stack, w.stack[kept:])
-	w.stack = w.stack[:kept]
+	rest := &w.arrays[0]
+	if rest.end-rest.start <= pieceBytes {
+		to.arrays, w.arrays = moveBottom(to.arrays, w.arrays, 1)
+		return
+	}
+	middle := rest.start + (rest.end-rest.start)/2&^(layout.WordSize-1)
+	to.arrays = append(to.arrays, slots{middle, rest.end, rest.tagged})
+	rest.end = middle
+}
+
+// moveBottom moves the first n items of one list to another, and fills their place from its end.
+func moveBottom[T any](to, from []T, n int) (more, fewer []T) {
+	to = append(to, from[:n]...)
+	kept := len(from) - n
+	copy(from, from[kept:])
+	return to, from[:kept]
 }
 
 func (w *workList) takeAll(from *workList) {

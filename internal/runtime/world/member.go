@@ -118,6 +118,9 @@ func (m *Member) yieldToStop() {
 	stops := &m.stop.lock
 	start := time.Now()
 	for !stops.TryRLock() {
+		if m.stop.chore != nil && m.stop.chore() {
+			start = time.Now()
+		}
 		if time.Since(start) > shortStop {
 			stops.RLock()
 			break

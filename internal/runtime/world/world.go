@@ -71,6 +71,7 @@ type stop struct {
 	lock     lock.RWMutex[lock.World] // the stopper writes; whoever must be between stops reads
 	pending  atomic.Bool
 	detached chan struct{} // wakes the stopper
+	chore    func() bool
 }
 
 // Init prepares a world.
@@ -224,6 +225,10 @@ func (w *World[T]) makeDormant(m *Member) {
 	defer w.roster.mu.Unlock()
 	w.roster.setAside(m)
 }
+
+// SetChore gives stopped threads something to do, before any has joined. They call chore while they watch for the end of a
+// stop, and watch on for as long as it reports that there was work.
+func (w *World[T]) SetChore(chore func() bool) { w.stop.chore = chore }
 
 // Stopping reports whether a stop has begun and not yet ended.
 func (w *World[T]) Stopping() bool { return w.stop.pending.Load() }
