@@ -91,7 +91,7 @@ func (s *scene) isFresh(object Ref, c *Class, length int) {
 }
 
 func (s *scene) checkInstances(allocate func(*Class) Ref) {
-	for _, size := range []int{8, 16, 24, 136, layout.MaxBufferedSize} {
+	for _, size := range []int{8, 16, 24, 136, maxInlineSize, maxInlineSize + 8, layout.MaxBufferedSize} {
 		c := s.classOfSize(size)
 		s.isFresh(allocate(c), c, 0)
 		for turn := range bufferTurns {
@@ -122,7 +122,8 @@ func longestBuffered(k Kind) int { return (layout.MaxBufferedSize - layout.Array
 func (s *scene) checkArrays(allocate func(c *Class, length int32) (Value, error)) {
 	for k := Boolean; k <= Reference; k++ {
 		c, longest := s.arrays[k], longestBuffered(k)
-		for turn, length := range []int{0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 113, longest - 1, longest} {
+		inline := (maxInlineSize - layout.ArrayElements) >> k.Shift()
+		for turn, length := range []int{0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 113, inline, inline + 1, longest - 1, longest} {
 			s.allocatesAsGo(c.ArraySize(length), turn, func() Ref { return must(s.t.AllocateArray(c, length)) },
 				func() Ref { return must(allocate(c, int32(length))).Ref() })
 		}

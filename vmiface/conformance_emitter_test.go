@@ -56,10 +56,13 @@ func (s *scene) inlined(emit func(*Emitter), used ...asm.Reg) *Method {
 	})
 }
 
-// allocateInline makes sure that the code needs a routine only if the buffer's run has no cell.
+// maxInlineSize is that of the largest object which code allocates without a routine.
+const maxInlineSize = 384
+
+// allocateInline makes sure that the code needs a routine only if the object is large or the buffer's run has no cell.
 func (s *scene) allocateInline(m *Method, size int, length int32) (Value, error) {
 	hasCell := false
-	if offset, _, ok := heap.BufferOffset(size); ok && length >= 0 {
+	if offset, _, ok := heap.BufferOffset(size); ok && length >= 0 && size <= maxInlineSize {
 		buffer := mem.At[view.Buffer](mem.Addr(s.t.Address()).Add(offset))
 		hasCell = buffer.Cursor < buffer.Limit
 	}
