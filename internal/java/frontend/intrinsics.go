@@ -16,6 +16,9 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 	if m.Class().Loader() != libraryLoader {
 		return nil, false
 	}
+	if result, ok := b.callLeaf(m, args); ok {
+		return result, true
+	}
 	result = b.reflective(m, args)
 	if result != nil {
 		return result, true

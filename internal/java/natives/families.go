@@ -6,6 +6,7 @@ import (
 	"github.com/jitvm/jitvm/internal/host/hostfs"
 	"github.com/jitvm/jitvm/internal/java/natives/bind"
 	"github.com/jitvm/jitvm/internal/java/natives/bundled"
+	"github.com/jitvm/jitvm/internal/java/natives/digest"
 	"github.com/jitvm/jitvm/internal/java/natives/fileio"
 	"github.com/jitvm/jitvm/internal/java/natives/invoke"
 	"github.com/jitvm/jitvm/internal/java/natives/lang"
@@ -64,6 +65,7 @@ func (l *Library) startFamilies() []bind.Family {
 		l.linker.Family(),
 		nio.Family(l.files, c.JDK),
 		zip.Family(),
+		digest.Family(),
 		network.Family(l.files, c.Network),
 		process.Family(process.Config{Granted: c.Processes, Files: l.files.System, Env: c.Env, Release: c.release()}),
 		timezone.Family(c.Env, l.files.System),
