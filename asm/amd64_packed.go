@@ -20,6 +20,9 @@ var (
 	ssePackedXor  = sseOp{x86.APXOR, x86.AVPXOR}
 	ssePackedTest = sseOp{x86.APTEST, x86.AVPTEST}
 
+	ssePackedRound  = sseByLane{Float32: {x86.AROUNDPS, x86.AVROUNDPS}, Float64: {x86.AROUNDPD, x86.AVROUNDPD}}
+	packedRoundings = [...]floatUnaryOp{PackedFloor: opFFloor, PackedCeil: opFCeil, PackedRint: opFRint}
+
 	ssePacked = [packedOpCount]sseByLane{
 		PackedAdd: {
 			{x86.APADDB, x86.AVPADDB}, {x86.APADDW, x86.AVPADDW}, {x86.APADDL, x86.AVPADDD}, {x86.APADDQ, x86.AVPADDQ},
@@ -55,6 +58,8 @@ var (
 		PackedMulLow:   {Int64: {x86.APMULDQ, x86.AVPMULDQ}},
 		PackedUMulLow:  {Int64: {x86.APMULULQ, x86.AVPMULUDQ}},
 		PackedMulPairs: {Int32: {x86.APMADDWL, x86.AVPMADDWD}},
+
+		PackedFloor: ssePackedRound, PackedCeil: ssePackedRound, PackedRint: ssePackedRound,
 	}
 	sseWiden = [U64 + 1]sseBySize{
 		I8:  {1: {x86.APMOVSXBW, x86.AVPMOVSXBW}, 2: {x86.APMOVSXBD, x86.AVPMOVSXBD}, 3: {x86.APMOVSXBQ, x86.AVPMOVSXBQ}},
@@ -125,9 +130,12 @@ func (t amd64Target) packedFill(l Lane, dst FReg, src Reg) {
 }
 
 func (t amd64Target) packed(op PackedOp, l Lane, dst, x, y FReg) {
-	if op == PackedSqrt {
+	switch {
+	case op == PackedSqrt:
 		t.sse(ssePacked[op][l], t.lanes(x), t.lanes(dst))
-	} else {
+	case op.isUnary():
+		t.sseImm(ssePacked[op][l], constant(sseRoundingModes[packedRoundings[op]]), t.lanes(x), t.lanes(dst))
+	default:
 		t.lanewise(ssePacked[op][l], dst, x, y)
 	}
 }

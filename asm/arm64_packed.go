@@ -8,6 +8,7 @@ var (
 	}
 	neonFloat = [...]uint32{
 		PackedAdd: 0x4e20d400, PackedSub: 0x4ea0d400, PackedMul: 0x6e20dc00, PackedDiv: 0x6e20fc00, PackedSqrt: 0x6ea1f800,
+		PackedFloor: 0x4e219800, PackedCeil: 0x4ea18800, PackedRint: 0x4e218800,
 	}
 	neonBitwise = [packedOpCount]uint32{PackedAnd: 0x4e201c00, PackedOr: 0x4ea01c00, PackedXor: 0x6e201c00}
 )
@@ -73,7 +74,7 @@ func (t arm64Target) packed(op PackedOp, l Lane, dst, x, y FReg) {
 		t.packedMulPairs(dst, x, y)
 	case !l.isFloat():
 		t.neon(neonInt[op]|l.neonSize(), dst, uint32(x), uint32(y))
-	case op == PackedSqrt:
+	case op.isUnary():
 		t.neon(neonFloat[op]|l.neonSize(), dst, uint32(x), 0)
 	default:
 		t.neon(neonFloat[op]|l.neonSize(), dst, uint32(x), uint32(y))

@@ -52,10 +52,17 @@ const (
 	PackedMulLow   // of Int64 lanes: the whole product of their lower halves
 	PackedUMulLow  // likewise, without signs
 	PackedMulPairs // of Int32 lanes: the product of their lower halves, plus that of their upper halves
+	PackedFloor    // of x alone, like the next two
+	PackedCeil
+	PackedRint
 	packedOpCount
 )
 
 func (op PackedOp) isShift() bool { return op == PackedShl || op == PackedShr || op == PackedSar }
+
+func (op PackedOp) isUnary() bool {
+	return op == PackedSqrt || op == PackedFloor || op == PackedCeil || op == PackedRint
+}
 
 // Supports reports whether the operation exists for a lane. The answer is the same for both targets.
 func (op PackedOp) Supports(l Lane) bool {

@@ -89,6 +89,7 @@ func packedModel(op PackedOp, l Lane, x, y uint64, count int) uint64 {
 		f, g := toFloat(w, x), toFloat(w, y)
 		return fromFloat(w, map[PackedOp]float64{
 			PackedAdd: f + g, PackedSub: f - g, PackedMul: f * g, PackedDiv: f / g, PackedSqrt: math.Sqrt(f),
+			PackedFloor: math.Floor(f), PackedCeil: math.Ceil(f), PackedRint: math.RoundToEven(f),
 		}[op])
 	}
 	i, j := signed(8*l.Size(), x), signed(8*l.Size(), y)

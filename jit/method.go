@@ -237,6 +237,7 @@ func (m *method) placeHead() {
 	if traps&vmiface.TrapPredicate == 0 {
 		m.head.Flags |= ssa.Speculate
 	}
+	m.head.Flags |= ssa.Refuted // a guard that fails in front of the loop records TrapPredicate, as Guard says
 	if traps&vmiface.TrapLongLoop == 0 {
 		m.head.Flags |= ssa.Brief
 	}

@@ -71,7 +71,7 @@ func (h *hoister) carryRound(load, store *ssa.Value) {
 	phi.Class = load.Class
 	for _, pred := range h.Header.Preds {
 		if pred == h.pre {
-			phi.Args = append(phi.Args, h.pre.Append(h.pre.Func.Clone(load)))
+			phi.Args = append(phi.Args, h.putInFront(h.pre.Func.Clone(load)))
 		} else {
 			phi.Args = append(phi.Args, stored(store))
 		}

@@ -7,7 +7,45 @@ import (
 	"github.com/jitvm/jitvm/internal/compiler/ssa"
 )
 
-// close has all that comes after the loop get its values through phis in the exits. Others call that loop-closed SSA form.
+// Before a loop is copied, it is closed: whatever uses its values afterwards gets them through phis in its exits. Others call
+// that loop-closed SSA form. A copy then only has to add an argument to each of those phis.
+
+// canCopy reports whether a loop is a small, innermost one that gains by being copied. The successors of a call with a handler
+// cannot be shared.
+func (e *loopEntry) canCopy(maxSize int) bool {
+	endsInCall := func(b *ssa.Block) bool { return b.End.Op.IsCall() }
+	return e.size() <= maxSize && e.isInnermost() && !e.hasSlowSteps() && !slices.ContainsFunc(e.Blocks, endsInCall)
+}
+
+func (e *loopEntry) size() (values int) {
+	for _, b := range e.Blocks {
+		values += len(b.Values) + 1
+	}
+	return values
+}
+
+// withExitEdges returns the blocks to copy. Each exit is about to become a merge, so the edge to it gets a block of its own.
+func (e *loopEntry) withExitEdges() []*ssa.Block {
+	blocks := slices.Clone(e.Blocks)
+	for _, b := range e.Blocks {
+		for i, succ := range b.Succs {
+			if !e.Contains(succ) {
+				splitEdge(b, i)
+				blocks = append(blocks, b.Succs[i])
+			}
+		}
+	}
+	return blocks
+}
+
+// cleanUp runs some passes on a function that has got copies, and leaves it settled.
+func cleanUp(f *ssa.Func, passes ...func(*ssa.Func) bool) {
+	settle(f)
+	for _, run := range passes {
+		pass{run: run}.apply(f)
+	}
+}
+
 func (e *loopEntry) close() {
 	c := closer{e.Loop, map[arrival]*ssa.Value{}}
 	for _, b := range e.pre.Func.Blocks {

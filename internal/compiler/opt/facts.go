@@ -97,7 +97,7 @@ func (fs *facts) decide(test *ssa.Value) ssa.Truth {
 		return ssa.Unknown
 	}
 	rx := fs.rangeOf(x)
-	if cond == ssa.Below && rx.Lo >= 0 && fs.less(x, y) { // a range check
+	if cond == ssa.Below && (rx.Lo >= 0 && fs.less(x, y) || fs.isMaskedBy(x, y)) { // a range check
 		return ssa.True
 	}
 	return ssa.CompareRanges(cond, rx, fs.rangeOf(y))
@@ -169,6 +169,15 @@ func (fs *facts) less(x, y *ssa.Value) bool {
 		}
 	}
 	return false
+}
+
+// isMaskedBy reports whether x is z & (n-1) for a positive n, as the index into a hash table is.
+func (fs *facts) isMaskedBy(x, n *ssa.Value) bool {
+	isMask := func(v *ssa.Value) bool {
+		base, c := v.Offset()
+		return base == n && c == -1
+	}
+	return x.Op == ssa.And && (isMask(x.Args[0]) || isMask(x.Args[1])) && fs.rangeOf(n).Lo > 0
 }
 
 func isNonNegative(v *ssa.Value) bool { return ssa.Bounds(v).Lo >= 0 }

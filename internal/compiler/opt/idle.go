@@ -24,9 +24,7 @@ func removeIdleLoops(f *ssa.Func) (changed bool) {
 			l.remove()
 		}
 		changed = true
-		settle(f)
-		simplify(f)
-		settle(f)
+		cleanUp(f, simplify)
 	}
 	return changed
 }

@@ -37,6 +37,8 @@ func lowerValue(b *ssa.Block, v *ssa.Value) *ssa.Value {
 		return lowerUnsignedDivision(b, v)
 	case ssa.Add:
 		lowerSum(b, v)
+	case ssa.Mul:
+		return lowerProduct(b, v)
 	case ssa.And:
 		return lowerByteMask(v)
 	case ssa.Convert:
@@ -96,6 +98,35 @@ func lowerSum(b *ssa.Block, v *ssa.Value) {
 	if sum, x := partial.Args[0], partial.Args[1]; sum.Op == ssa.Phi && b.Loop != nil && sum.Block == b.Loop.Header {
 		v.SetArgs(sum, b.Op(ssa.Add, v.Type, x, y))
 	}
+}
+
+// lowerProduct multiplies a hash in a loop by a shift, whose result the next iteration need not wait for as long.
+func lowerProduct(b *ssa.Block, v *ssa.Value) *ssa.Value {
+	x, factor := v.Args[0], v.Args[1]
+	if b.Loop == nil || v.Type.IsFloat() || factor.Op != ssa.Const || factor.Aux < 15 || !isCarried(x, b.Loop) {
+		return v
+	}
+	switch c := factor.Aux; {
+	case isPowerOfTwo(c + 1): // x * (2ⁿ-1) = x<<n - x
+		return b.Op(ssa.Sub, v.Type, b.OpConst(ssa.Mul, x, c+1), x)
+	case isPowerOfTwo(c - 1): // x * (2ⁿ+1) = x<<n + x
+		return b.Op(ssa.Add, v.Type, b.OpConst(ssa.Mul, x, c-1), x)
+	}
+	return v
+}
+
+// isCarried reports whether a value is a phi of a loop's header, or what a few steps of a hash have made of one.
+func isCarried(x *ssa.Value, loop *ssa.Loop) bool {
+	for range 4 * maxCopies {
+		if !x.Op.IsBinary() && !x.Op.IsShift() || x.Args[1].Op == ssa.Const && x.Op == ssa.Add {
+			break
+		}
+		x = x.Args[0].Resolved()
+	}
+	return x.Op == ssa.Phi && x.Block == loop.Header && !slices.ContainsFunc(x.Args, func(next *ssa.Value) bool {
+		base, c := next.Offset()
+		return base == x && c != 0 // a counter, for which nothing waits
+	})
 }
 
 // lowerByteMask loads a byte without its sign, in place of masking that off.

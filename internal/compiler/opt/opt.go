@@ -25,6 +25,7 @@ var passes = [...]pass{
 	{"simplify", simplify},        // cleans up control flow
 	{"polls", dropPolls},          // drops the sync points that no loop or recursion needs
 	{"number", number},            // drops computations, checks and loads whose results are known
+	{"flatten", flatten},          // replaces a loop of a few iterations by copies of its body
 	{"untag", untagPhis},          // keeps values out of their tagged words where paths meet
 	{"escape", removeAllocations}, // keeps short-lived objects in values
 	{"coarsen", coarsenLocks},     // drops nested locks, and merges neighbouring ones
@@ -33,12 +34,14 @@ var passes = [...]pass{
 	{"simplify again", simplify},  // cleans up after that
 	{"hoist", hoist},              // moves what does not change out of loops
 	{"unswitch", unswitch},        // copies a loop for each way of a branch that does not change
+	{"stores", mergeStores},       // makes one store of those that end all ways of a branch
 	{"count", count},              // gives more loops an int counter with an ordered test
 	{"predicate", predicate},      // checks a counted loop's whole range in front of it
 	{"idle", removeIdleLoops},     // removes the loops that do nothing but count
 	{"stripmine", stripMine},      // moves a counted loop's sync point to a loop around it
 	{"vectorize", vectorize},      // does several iterations at once, in packed registers
 	{"unroll", unroll},            // copies a small body, to test the counter less often
+	{"unshare", unshare},          // gives an unpredictable branch a way of its own
 	{"renumber", renumber},        // cleans up after the loop passes
 	{"divisions", shareDivisions}, // finds a remainder from the quotient
 	{"select", convertBranches},   // computes both ways of an unpredictable branch
@@ -72,6 +75,9 @@ var order = [...]struct{ first, then, why string }{
 	{"hoist", "predicate", "a range check goes only if its length is outside the loop, and a load moves only with its check"},
 	{"hoist", "unswitch", "a condition is seen not to change once its operands are outside the loop"},
 	{"unswitch", "predicate", "a range check goes only if every iteration makes it"},
+	{"number", "flatten", "a limit is a constant once the loads of it are gone"},
+	{"flatten", "escape", "an array can live in values only if its indices are constants"},
+	{"stores", "vectorize", "a store that only some iterations make is not vectorized"},
 	{"hoist", "count", "a limit must be outside the loop"},
 	{"count", "predicate", "the inner loop of a nest keeps its sync point until predication has used the state"},
 	{"predicate", "idle", "predication proves that a loop ends"},
@@ -82,6 +88,7 @@ var order = [...]struct{ first, then, why string }{
 	{"stripmine", "vectorize", "a loop that still has its sync point is left alone"},
 	{"stripmine", "unroll", "a loop that still has its sync point is left alone"},
 	{"vectorize", "unroll", "vectors gain more, and what they leave is too short to unroll"},
+	{"unshare", "renumber", "a copy repeats checks and loads, and those keep its branch from becoming a select"},
 	{"unroll", "renumber", "the loop passes repeat computations, in front of the loop and in the copies"},
 	{"vectorize", "lower", "a kernel knows no displacement in an access"},
 	{"renumber", "lower", "numbering would confuse loads that differ only in their sign or displacement"},

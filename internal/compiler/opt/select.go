@@ -38,7 +38,6 @@ func (d diamond) isWorthSelecting() bool {
 	if !hasConditionalMove {
 		return false
 	}
-	mustStay := func(v *ssa.Value) bool { return !v.Op.IsPure() || v.Op.IsPinned() || v.Type.IsFloat() }
 	if slices.ContainsFunc(d.yes.Values, mustStay) || slices.ContainsFunc(d.no.Values, mustStay) {
 		return false
 	}
@@ -52,8 +51,13 @@ func (d diamond) isWorthSelecting() bool {
 		}
 		cost++
 	}
-	unpredictable := min(d.yes.Chance, d.no.Chance) >= minSelectChance
-	return cost == 0 || cost <= maxSelectCost && unpredictable
+	return cost == 0 || cost <= maxSelectCost && isUnpredictable(d.top)
+}
+
+func mustStay(v *ssa.Value) bool { return !v.Op.IsPure() || v.Op.IsPinned() || v.Type.IsFloat() }
+
+func isUnpredictable(branch *ssa.Block) bool {
+	return min(branch.Succs[0].Chance, branch.Succs[1].Chance) >= minSelectChance
 }
 
 func (d diamond) convert() {

@@ -1,17 +1,10 @@
 package opt
 
-import (
-	"slices"
-
-	"github.com/jitvm/jitvm/internal/compiler/ssa"
-)
+import "github.com/jitvm/jitvm/internal/compiler/ssa"
 
 // Unswitching takes a branch whose condition does not change out of a loop: the test is made once, in front of two copies
 // of the loop, each of which has only one of the ways. What a way checks is then checked in every iteration, and so can be
 // hoisted or predicated, and a body with no branch left can be unrolled.
-//
-// Before the loop is copied, it is closed: whatever uses its values afterwards gets them through phis in its exits. The
-// copy then only has to add an argument to each of those.
 
 const (
 	// maxUnswitchedSize bounds the values of a loop that is copied, and unswitchBudget those of all in a function.
@@ -33,11 +26,7 @@ func unswitch(f *ssa.Func) (changed bool) {
 		e.close()
 		e.unswitch(test)
 		changed = true
-		for _, cleanUp := range [...]func(*ssa.Func) bool{simplify, number, hoist} {
-			settle(f)
-			cleanUp(f)
-		}
-		settle(f)
+		cleanUp(f, simplify, number, hoist)
 	}
 	return changed
 }
@@ -51,7 +40,8 @@ func hottestSwitch(f *ssa.Func, maxSize int) (loop *loopEntry, test *ssa.Value) 
 			if end.Op != ssa.If || b.Frequency <= often || !l.Invariant(end.Args[0]) || !l.Invariant(end.Args[1]) {
 				continue
 			}
-			if e := entryOf(l); e != nil && b.Frequency >= minUnswitchedShare*l.Header.Frequency && e.isWorthCopying(maxSize) {
+			e := entryOf(l)
+			if e != nil && e.trips >= minUnswitchedTrips && b.Frequency >= minUnswitchedShare*l.Header.Frequency && e.canCopy(maxSize) {
 				loop, test, often = e, end, b.Frequency
 			}
 		}
@@ -59,33 +49,8 @@ func hottestSwitch(f *ssa.Func, maxSize int) (loop *loopEntry, test *ssa.Value) 
 	return loop, test
 }
 
-// isWorthCopying refuses a call with a handler, whose successors cannot be shared.
-func (e *loopEntry) isWorthCopying(maxSize int) bool {
-	endsInCall := func(b *ssa.Block) bool { return b.End.Op.IsCall() }
-	return e.trips >= minUnswitchedTrips && e.size() <= maxSize && e.isInnermost() && !e.hasSlowSteps() &&
-		!slices.ContainsFunc(e.Blocks, endsInCall)
-}
-
-func (e *loopEntry) size() (values int) {
-	for _, b := range e.Blocks {
-		values += len(b.Values) + 1
-	}
-	return values
-}
-
 func (e *loopEntry) unswitch(test *ssa.Value) {
-	// Each exit is about to become a merge, so the edge to it gets a block, which is copied along with the loop.
-	blocks := slices.Clone(e.Blocks)
-	for _, b := range e.Blocks {
-		for i, succ := range b.Succs {
-			if !e.Contains(succ) {
-				splitEdge(b, i)
-				blocks = append(blocks, b.Succs[i])
-			}
-		}
-	}
-	twins := copyBlocks(blocks)
-
+	twins := copyBlocks(e.withExitEdges())
 	way, f := e.Header.PredIndex(e.pre), e.pre.Func
 	yes, no := e.pre.Branch(f.Clone(test), test.Block.Succs[0].Chance)
 	enterBy(yes, e.Header, way)

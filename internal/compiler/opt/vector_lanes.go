@@ -16,6 +16,7 @@ import (
 var packedOps = map[ssa.Op]asm.PackedOp{
 	ssa.Add: asm.PackedAdd, ssa.Sub: asm.PackedSub, ssa.Mul: asm.PackedMul, ssa.Div: asm.PackedDiv, ssa.And: asm.PackedAnd,
 	ssa.Or: asm.PackedOr, ssa.Xor: asm.PackedXor, ssa.Shl: asm.PackedShl, ssa.Shr: asm.PackedShr, ssa.Sar: asm.PackedSar,
+	ssa.Sqrt: asm.PackedSqrt, ssa.Floor: asm.PackedFloor, ssa.Ceil: asm.PackedCeil, ssa.Rint: asm.PackedRint,
 }
 
 var integerLanes = [...]asm.Lane{1: asm.Int8, 2: asm.Int16, 4: asm.Int32, 8: asm.Int64} // by size
@@ -83,8 +84,8 @@ func (v *vectorizer) compute(x *ssa.Value) int {
 		return v.shift(x)
 	case op == ssa.Add, op == ssa.Sub, op == ssa.Mul, op == ssa.Div, op == ssa.And, op == ssa.Or, op == ssa.Xor:
 		return v.op(packedOps[op], lane, arg(0), arg(1))
-	case op == ssa.Sqrt:
-		return v.op(asm.PackedSqrt, lane, arg(0), arg(0))
+	case op == ssa.Sqrt, op == ssa.Floor, op == ssa.Ceil, op == ssa.Rint:
+		return v.op(packedOps[op], lane, arg(0), arg(0))
 	case op == ssa.MulAdd:
 		return v.emit(ssa.KernelStep{Does: ssa.StepMulAdd, Lane: lane, X: arg(0), Y: arg(1), Z: arg(2)})
 	case op == ssa.Neg && t.IsInteger():

@@ -102,6 +102,7 @@ var (
 		asm.PackedOr: "or", asm.PackedXor: "xor", asm.PackedMin: "min", asm.PackedMax: "max", asm.PackedEqual: "equal",
 		asm.PackedGreater: "greater", asm.PackedSqrt: "sqrt", asm.PackedShl: "shl", asm.PackedShr: "shr", asm.PackedSar: "sar",
 		asm.PackedMulLow: "mullow", asm.PackedUMulLow: "umullow", asm.PackedMulPairs: "mulpairs",
+		asm.PackedFloor: "floor", asm.PackedCeil: "ceil", asm.PackedRint: "rint",
 	}
 	LaneNames = map[asm.Lane]string{
 		asm.Int8: "int8", asm.Int16: "int16", asm.Int32: "int32", asm.Int64: "int64", asm.Float32: "float32", asm.Float64: "float64",

@@ -16,7 +16,8 @@ import (
 var (
 	FlagNames = map[Flags]string{
 		NonNull: "nonnull", Exact: "exact", NonNegative: "nonnegative", Volatile: "volatile", NoBarrier: "nobarrier",
-		Unsigned: "unsigned", HeadsLoop: "headsloop", Speculate: "speculate", Brief: "brief", Counted: "counted",
+		Unsigned: "unsigned", HeadsLoop: "headsloop", Speculate: "speculate", Refuted: "refuted",
+		Brief: "brief", Counted: "counted",
 		Returns: "returns", Open: "open", Scaled: "scaled", Marked: "marked", InBytes: "inbytes",
 	}
 	FenceNames = map[asm.FenceKind]string{

@@ -53,7 +53,7 @@ type Value struct {
 }
 
 // Flags are things known of a value.
-type Flags uint16
+type Flags uint32
 
 // The flags. FlagNames has their names.
 const (
@@ -65,6 +65,7 @@ const (
 	Unsigned                      // the byte is loaded without its sign
 	HeadsLoop                     // the Poll is there for a back edge, not for the entry
 	Speculate                     // checks may move in front of the loop that this Poll heads
+	Refuted                       // a guess from the profile has failed in front of that loop once, and recorded vmiface.TrapClass there
 	Brief                         // the loop that this Poll heads has never been found to run long
 	Counted                       // the If ends a loop whose counter is known to reach its limit without wrapping around
 	Returns                       // after this call the interpreter goes on past the instruction, instead of executing it

@@ -1,6 +1,9 @@
 package progen
 
-import "github.com/jitvm/jitvm/bytecode"
+import (
+	"github.com/jitvm/jitvm/bytecode"
+	"github.com/jitvm/jitvm/internal/java/classfile"
+)
 
 // masked pushes an int that has only the bits of mask.
 func (m *method) masked(mask int32) {
@@ -58,9 +61,21 @@ func (m *method) numericElement() typ {
 	return tInt
 }
 
+// bucket pushes an index into the array on the stack as a hash table would, mostly after a test that the array is not empty.
+func (m *method) bucket() {
+	m.Op(bytecode.Dup, bytecode.Arraylength)
+	if !m.oneIn(4) {
+		m.Op(bytecode.Dup)
+		m.either(func(to classfile.Label) { m.Jump(bytecode.Ifgt, to) }, func() {}, func() { m.Op(bytecode.Pop).Int(1) })
+	}
+	m.Int(1).Op(bytecode.Isub)
+	m.leaf(tInt)
+	m.Op(bytecode.Iand)
+}
+
 func (m *method) readElement(t typ) {
 	element := m.numericElement()
-	m.element(element, m.index)
+	m.element(element, pick(m, m.index, m.index, m.index, m.index, m.index, m.index, m.index, m.bucket))
 	m.Op(element.elementOp(bytecode.Iaload))
 	m.convert(element.onStack(), t)
 }

@@ -40,6 +40,7 @@ func (k kernel) statement() {
 		option{2, func() { k.either(func(to classfile.Label) { k.tests(t, to) }, func() {}, fold) }},
 		option{1, func() { k.either(k.invariantTest, k.put, pick(k.method, k.put, fold)) }},
 		option{1, k.accumulateInMemory},
+		option{1, k.putEitherWay},
 	)
 }
 
@@ -49,6 +50,18 @@ func (k kernel) put() {
 	k.lane(from)
 	k.convert(from, to.onStack())
 	k.Op(to.elementOp(bytecode.Iastore))
+}
+
+// putEitherWay stores to one element on both ways of a branch.
+func (k kernel) putEitherWay() {
+	array, t := k.variable(k.element.array()), k.element.onStack()
+	put := func() {
+		k.load(array)
+		k.Local(bytecode.Iload, k.counter)
+		k.lane(t)
+		k.Op(k.element.elementOp(bytecode.Iastore))
+	}
+	k.either(func(to classfile.Label) { k.tests(t, to) }, put, put)
 }
 
 // accumulateInMemory is a fold whose sum is an element.
@@ -168,8 +181,12 @@ func (k kernel) smallNumber(t typ) {
 func (k kernel) packable(t typ) {
 	k.lane(t)
 	switch {
-	case t == tDouble && k.oneIn(3):
-		k.static("java/lang/Math", "sqrt", t, t)
+	case t == tDouble && k.oneIn(2):
+		k.static("java/lang/Math", pick(k.method, "sqrt", "floor", "ceil", "rint"), t, t)
+	case !t.isIntegral() && k.oneIn(3):
+		k.read(t)
+		k.read(t)
+		k.static("java/lang/Math", "fma", t, t, t, t)
 	case k.oneIn(2):
 		k.static("java/lang/Math", "abs", t, t)
 	default:

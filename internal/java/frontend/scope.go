@@ -240,6 +240,9 @@ func (b *builder) openLoop(t *target) {
 	if traps&vmiface.TrapPredicate == 0 {
 		poll.Flags |= ssa.Speculate
 	}
+	if traps&vmiface.TrapClass != 0 {
+		poll.Flags |= ssa.Refuted
+	}
 	if traps&vmiface.TrapLongLoop == 0 && s.hasRun() && !b.careful {
 		poll.Flags |= ssa.Brief
 	}
