@@ -190,7 +190,9 @@ func (v *Value) Resolved() *Value {
 // ResolveArgs follows replacements in the arguments.
 func (v *Value) ResolveArgs() {
 	for i, arg := range v.Args {
-		v.Args[i] = arg.Resolved()
+		if arg.Op == Copy {
+			v.Args[i] = arg.Resolved()
+		}
 	}
 }
 
