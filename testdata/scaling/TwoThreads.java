@@ -1,4 +1,4 @@
-// Times a benchmark's work on one thread and on two, in turns.
+// Times a benchmark's work on one thread and on two.
 import java.util.function.LongSupplier;
 
 public class TwoThreads {
@@ -35,21 +35,21 @@ public class TwoThreads {
         return System.nanoTime() - start;
     }
 
-    // Returns the work of two threads as a multiple of one's, by the fastest turn of each.
-    public static double speedUp(String program, int turns) throws InterruptedException {
+    // Returns the work of two threads as a multiple of one's.
+    public static double speedUp(String program) throws InterruptedException {
         LongSupplier work = workOf(program);
-        long checksum = work.getAsLong(), one = Long.MAX_VALUE, two = Long.MAX_VALUE;
-        for (int turn = 0; turn < turns; turn++) {
-            one = Math.min(one, time(work, checksum, 1));
-            two = Math.min(two, time(work, checksum, 2));
-        }
+        long checksum = work.getAsLong();
+        double speedUp = 2.0 * time(work, checksum, 1) / time(work, checksum, 2);
         if (wrong) {
             throw new IllegalStateException("a round of " + program + " gave another checksum");
         }
-        return 2.0 * one / two;
+        return speedUp;
     }
 
-    public static void main(String[] args) throws InterruptedException {
-        System.out.println(speedUp(args[0], Integer.parseInt(args[1])));
+    // Takes a turn for each byte of input.
+    public static void main(String[] args) throws Exception {
+        while (System.in.read() >= 0) {
+            System.out.println(speedUp(args[0]));
+        }
     }
 }

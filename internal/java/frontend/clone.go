@@ -14,7 +14,7 @@ import (
 const maxClonedInLine = 16
 
 // cloneArray is Object.clone for what is known to be an array, and nil for any other object.
-func (b *builder) cloneArray(_ *vmiface.Method, array *ssa.Value) *ssa.Value {
+func (b *builder) cloneArray(array *ssa.Value) *ssa.Value {
 	b.guessClass(array, (*vmiface.Class).IsArray)
 	known := b.typeOf(array)
 	if known.class == nil || !known.class.IsArray() {

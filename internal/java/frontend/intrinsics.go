@@ -46,7 +46,7 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 			result = b.classField(b.classOf(args[0]), vmiface.Reference, layout.ClassMirror)
 			result.Flags |= ssa.NonNull
 		case "clone":
-			result = b.cloneArray(m, args[0])
+			result = b.cloneArray(args[0])
 			if result == nil {
 				result = b.clone(m, args[0])
 			}
