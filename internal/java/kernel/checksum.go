@@ -69,31 +69,22 @@ func (e *emitter) crc32OfByte() {
 	e.Ret()
 }
 
+// maxChecked is the number of bytes from which wider multiplications repay the call of a native.
+const maxChecked = 4 << 10
+
 func (e *emitter) crc32(locate input) {
-	const maxCount = 4 << 10 // from here on, Go's wider multiplications repay the call of a native
 	locate(e)
-	e.refuseIf(asm.Above, dataLeft, asm.Imm(maxCount))
-	e.useNarrow()
 	e.Not(w32, checksum, checksum)
 	e.ieee(8).addAll()
 	e.Not(w32, checksum, checksum)
 	e.Ret()
 }
 
-// maxSummed is the number of bytes that a leaf adds up without a sync point.
-const maxSummed = 1 << 20
-
 // crc32C takes the index of the end in place of the count, and inverts nothing.
 func (e *emitter) crc32C(locate input) {
 	e.Sub(w32, dataLeft, dataLeft, dataFrom)
 	locate(e)
-	e.refuseIf(asm.Above, dataLeft, asm.Imm(maxSummed))
-	e.useNarrow()
-	c := crc{emitter: e, polynomial: asm.Castagnoli, reversed: crc32.Castagnoli}
-	if e.Arch().Has(asm.FeatureCarrylessMul) {
-		c.addBlocks()
-	}
-	c.addAll()
+	crc{emitter: e, polynomial: asm.Castagnoli, reversed: crc32.Castagnoli}.addAll()
 	e.Ret()
 }
 
@@ -109,18 +100,18 @@ func (c crc) addByte(b asm.Reg) {
 	c.Xor(w32, checksum, checksum, ints.at(crcTables, b))
 }
 
-// addWord adds the 8 bytes in crcWord to a sum, and clobbers them.
-func (c crc) addWord(sum asm.Reg) {
+// addWord adds the 8 bytes in crcWord, and clobbers them.
+func (c crc) addWord() {
 	if !c.byTable {
-		c.CRC32(c.polynomial, asm.U64, sum, sum, crcWord)
+		c.CRC32(c.polynomial, asm.U64, checksum, checksum, crcWord)
 		return
 	}
-	c.Xor(w64, crcWord, crcWord, sum)
-	c.Mov(w32, sum, asm.Imm(0))
+	c.Xor(w64, crcWord, crcWord, checksum)
+	c.Mov(w32, checksum, asm.Imm(0))
 	for zeros := 7; zeros >= 0; zeros-- {
 		c.Shr(w64, spare, crcWord, asm.Imm(56-8*zeros))
 		c.Extend(asm.U8, spare, spare)
-		c.Xor(w32, sum, sum, displaced(ints.at(crcTables, spare), zeros*4*256))
+		c.Xor(w32, checksum, checksum, displaced(ints.at(crcTables, spare), zeros*4*256))
 	}
 }
 
@@ -156,24 +147,25 @@ func (c crc) foldNext() {
 	}
 }
 
-// endFolds sets sum to the check of the vectors.
-func (c crc) endFolds(sum asm.Reg) {
+// endFolds sets checksum to the check of the vectors.
+func (c crc) endFolds() {
 	const last = asm.FReg(folds - 1)
 	for i := range last {
 		c.foldBy(int(last - i))
 		c.fold(i)
 		c.xor(last, last, i)
 	}
-	c.Mov(w32, sum, asm.Imm(0))
+	c.Mov(w32, checksum, asm.Imm(0))
 	for half := range 2 {
 		c.PackedExtract(asm.Int64, crcWord, last, half)
-		c.addWord(sum)
+		c.addWord()
 	}
 }
 
-// addAll adds the bytes that are left.
 func (c crc) addAll() {
 	const step = folds * vector
+	c.refuseIf(asm.Above, dataLeft, asm.Imm(maxChecked))
+	c.useNarrow()
 	if c.Arch().Has(asm.FeatureCarrylessMul) {
 		worthwhile := 2 * step
 		if c.byTable {
@@ -191,66 +183,18 @@ func (c crc) addAll() {
 				c.foldNext()
 				c.consume(step)
 			})
-			c.endFolds(checksum)
+			c.endFolds()
 		})
 	}
 	c.while(asm.AboveEq, dataLeft, asm.Imm(8), func() {
 		c.Load(asm.U64, crcWord, asm.At(data, 0))
-		c.addWord(checksum)
+		c.addWord()
 		c.consume(8)
 	})
 	c.while(asm.Ne, dataLeft, asm.Imm(0), func() {
 		c.Load(asm.U8, crcWord, asm.At(data, 0))
 		c.addByte(crcWord)
 		c.consume(1)
-	})
-}
-
-// addBlocks keeps two units of the processor busy. It folds the first part of each block, and meanwhile adds the three other
-// parts by the instruction. Then it moves each part's check to the block's end, and adds them up.
-func (c crc) addBlocks() {
-	const rounds, streams, words = 30, 3, 3
-	const folded, stream = rounds * folds * vector, rounds * words * 8
-	const block = folded + streams*stream
-	const next, end, foldedSum, streamSums = asm.R2, asm.R4, asm.R6, asm.R7
-	const total, moved = asm.F6, asm.F7
-	c.while(asm.AboveEq, dataLeft, asm.Imm(block), func() {
-		for i := range asm.FReg(folds) {
-			c.xor(i, i, i)
-		}
-		for s := range asm.Reg(streams) {
-			c.Mov(w32, streamSums+s, asm.Imm(0))
-		}
-		c.Add(w64, end, data, asm.Imm(folded))
-		c.Mov(w64, next, end)
-		c.foldBy(folds)
-		c.while(asm.Ne, data, end, func() {
-			c.foldNext()
-			for i := range words * streams {
-				c.Load(asm.U64, crcWord, asm.At(next, i%streams*stream+i/streams*8))
-				c.addWord(streamSums + asm.Reg(i%streams))
-			}
-			c.advance(folds*vector, data)
-			c.advance(words*8, next)
-		})
-		c.endFolds(foldedSum)
-
-		c.xor(total, total, total)
-		for _, part := range []struct {
-			sum      asm.Reg
-			distance int
-		}{{streamSums, 2 * stream}, {streamSums + 1, stream}, {foldedSum, 3 * stream}, {checksum, block}} {
-			c.FFromBits(w64, moved, part.sum)
-			c.FConst(w64, factors, c.power(8*part.distance-productBias))
-			c.CarrylessMul(moved, moved, factors)
-			c.xor(total, total, moved)
-		}
-		c.FToBits(w64, crcWord, total)
-		c.Mov(w32, checksum, asm.Imm(0))
-		c.addWord(checksum)
-		c.Xor(w32, checksum, checksum, streamSums+2)
-		c.advance(streams*stream, data)
-		c.advance(-block, dataLeft)
 	})
 }
 
@@ -290,6 +234,7 @@ func (e *emitter) adler32OfByte() {
 
 // adler32 keeps both sums for each lane over a piece of the data, and then weights the lanes.
 func (e *emitter) adler32(locate input) {
+	const maxSummed = 1 << 20 // without a sync point
 	const maxPiece = 16 << 10 // so that a lane does not overflow
 	const piece, end, sum = asm.R6, asm.R7, asm.R8
 	const lows, highs, in, positions = asm.F0, asm.F1, asm.F2, asm.F3

@@ -222,9 +222,9 @@ func (d drawer) checksum(line kernel.Line) call {
 	if line.Name == "update" {
 		return call{args: []argument{sum, d.IntN(1000) - 500}, firstSpoiled: 1}
 	}
-	from, n := d.margin(), pick(d, d.count(), d.count(), d.IntN(4096), 4079+d.IntN(3), d.IntN(40_000))
+	from, n := d.margin(), pick(d, d.count(), d.count(), d.IntN(4096), 4095+d.IntN(3), d.IntN(40_000))
 	data := d.random("byte", from+n+d.margin())
-	c := call{args: []argument{sum, data, from, n}, firstSpoiled: 1, mayRefuse: line.Class == "java/util/zip/CRC32" && n > 4096}
+	c := call{args: []argument{sum, data, from, n}, firstSpoiled: 1, mayRefuse: strings.Contains(line.Class, "CRC32") && n > 4096}
 	if strings.HasSuffix(line.Class, "CRC32C") {
 		c.args[3] = from + n
 	}

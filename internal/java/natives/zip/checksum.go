@@ -10,7 +10,7 @@ import (
 )
 
 func crc32Table() bind.Table {
-	crc := checksum(updateIEEE)
+	crc := checksum(ieee.update)
 	return bind.Table{"update": crc32OfByte, "updateBytes0": crc.overArray, "updateByteBuffer0": crc.overBuffer}
 }
 
@@ -21,7 +21,7 @@ func crc32OfByte(sum, b uint32) uint32 {
 
 // crc32CTable takes the place of bytecode, which has the index of the end for a length, and inverts nothing.
 func crc32CTable() bind.Table {
-	crc := checksum(func(sum uint32, p []byte) uint32 { return ^crc32.Update(^sum, crc32.MakeTable(crc32.Castagnoli), p) })
+	crc := checksum(func(sum uint32, p []byte) uint32 { return ^castagnoli.update(^sum, p) })
 	return bind.Table{
 		"updateBytes": func(env bind.Env, sum uint32, data array, offset, end int32) (uint32, error) {
 			region, err := data.Region(env, offset, max(end, offset)-offset)

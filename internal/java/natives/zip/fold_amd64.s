@@ -1,21 +1,17 @@
 #include "textflag.h"
 
-// The remainders of x**2079 and x**2015, with their bits reversed, move the halves of 16 bytes on by 2048 bits.
-DATA  factors<>+0(SB)/8, $0xce3371cb
-DATA  factors<>+8(SB)/8, $0xe95c1271
-GLOBL factors<>(SB), RODATA, $16
-
 #define FOLD(offset, Z) \
 	VPCLMULQDQ $0x00, Z4, Z, Z5; \
 	VPCLMULQDQ $0x11, Z4, Z, Z;  \
 	VPTERNLOGQ $0x96, offset(SI), Z5, Z
 
-TEXT ·fold(SB), NOSPLIT, $0-40
+TEXT ·fold(SB), NOSPLIT, $0-48
 	MOVQ            rest+0(FP), DI
 	MOVL            register+8(FP), AX
 	MOVQ            blocks_base+16(FP), SI
 	MOVQ            blocks_len+24(FP), CX
-	VBROADCASTI32X4 factors<>(SB), Z4
+	MOVQ            factors+40(FP), DX
+	VBROADCASTI32X4 (DX), Z4
 	VMOVD           AX, X0
 	VPXORQ          0(SI), Z0, Z0
 	VMOVDQU64       64(SI), Z1

@@ -2,6 +2,6 @@
 
 package zip
 
-import "hash/crc32"
+func canFold() bool { return false }
 
-func updateIEEE(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) }
+func fold(*[foldBlock]byte, uint32, []byte, *[2]uint64) { panic("only amd64 folds") }
