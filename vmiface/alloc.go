@@ -119,6 +119,9 @@ func (t *Thread) allocateKept(c *Class, size, length int) (Ref, error) {
 	} else if !ok {
 		at, ok = t.allocateRelieved(size)
 	}
+	if !ok && t.rebuildsForHandler {
+		at, ok = t.mutator.AllocReserved(size)
+	}
 	if !ok {
 		return Null, t.Raise(Fault{Kind: OutOfMemory})
 	}

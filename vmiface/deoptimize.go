@@ -177,7 +177,9 @@ func (r *rebuilding) allocateObjects(how Resumption) error {
 			return err
 		}
 	}
+	r.rebuildsForHandler = how.Action == Throw
 	objects, isNew, err := r.findObjects()
+	r.rebuildsForHandler = false
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,8 @@ type Thread struct {
 
 	nesting int      // of calls from Go, each of which takes Go stack
 	raising faultSet // the faults whose exceptions are being made
+	// rebuildsForHandler lets deoptimization use the heap's reserve, or a full heap would have its error pass handlers by.
+	rebuildsForHandler bool
 
 	// The native stack.
 	context     *stubs.Context

@@ -91,6 +91,7 @@ public class HotComparisons {
             @Override
             public String toString() { return null; }
         };
+        Runnable hidden = () -> {};
         Object[] values = {"text", 3, null, true, 2.5}, joinable = {"text", 3, null, silent, List.of("\u03b2")};
         Object[] arrays = {new int[3], new String[3], new Object[3], new boolean[3], new byte[3], new double[3], new Number[3], "text", null};
         long[] sums = new long[3];
@@ -98,6 +99,8 @@ public class HotComparisons {
             sums[0] = sums[0] * 31 + texts(random, i < 7000 ? 40 : 600);
             numbers(i % NUMBERS.length, i / NUMBERS.length % NUMBERS.length);
             sums[1] = sums[1] * 31 + joined(i, joinable[i % joinable.length]);
+            Object thing = i % 3 == 0 ? hidden : silent;
+            check(thing.getClass().isHidden() == (thing == hidden), thing.getClass(), i);
             Object array = arrays[random.nextInt(arrays.length)];
             sums[2] = sums[2] * 31 + element(array, i % 16 == 0 ? random.nextInt(5) - 1 : i % 3, random.nextInt(8), values[random.nextInt(5)]);
         }

@@ -12,18 +12,23 @@ import (
 // same object, and keeps a monitor that would be left only to be entered again a few operations later.
 //
 // Between those two nothing calls, allocates or loops, so other threads wait no more than a moment longer. Each way out
-// from there, by a branch or a failed guard, leaves the monitor first.
+// from there, by a branch or a failed guard, leaves the monitor first. A small loop that locks in each iteration is unrolled
+// beforehand, so that it keeps the monitor for a few at a time.
 
 // The most that may lie between two locks that are merged.
 const maxGapValues, maxGapExits = 40, 4
 
+// A loop is unrolled to at most so many iterations, and so many values.
+const maxLockedTurns, maxLockedSize = 8, 400
+
 func coarsenLocks(f *ssa.Func) (changed bool) {
-	if countEntries(f) < 2 {
+	if !locksAnything(f) {
 		return false
 	}
+	unrolled := unrollLockingLoop(f)
 	heldAtStart := findLocks(f)
 	if heldAtStart == nil {
-		return false
+		return unrolled
 	}
 	n := nesting{f: f, identities: map[*ssa.Value]*ssa.Value{}}
 	for _, b := range f.Blocks {
@@ -31,9 +36,9 @@ func coarsenLocks(f *ssa.Func) (changed bool) {
 		b.Values = slices.DeleteFunc(b.Values, n.absorb)
 		n.describe(b.End, n.held)
 	}
-	changed = len(n.identities) > 0
+	changed = unrolled || len(n.identities) > 0
 	for _, exit := range n.exits {
-		if g, ok := findGap(exit); ok {
+		if g, ok := findGap(exit, nil); ok {
 			g.close()
 			changed = true
 		}
@@ -45,15 +50,42 @@ func coarsenLocks(f *ssa.Func) (changed bool) {
 	return changed
 }
 
-func countEntries(f *ssa.Func) (n int) {
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			if isRoutine(v, routine.MonitorEnter) {
-				n++
-			}
+func locksAnything(f *ssa.Func) bool {
+	return slices.ContainsFunc(f.Blocks, func(b *ssa.Block) bool { return slices.ContainsFunc(b.Values, isLocking) })
+}
+
+// unrollLockingLoop unrolls the hottest small loop that has a gap round its back edge, and reports whether there is one.
+func unrollLockingLoop(f *ssa.Func) bool {
+	var best *loopEntry
+	for _, l := range f.Loops {
+		e := entryOf(l)
+		if e == nil || best != nil && best.Header.Frequency >= l.Header.Frequency {
+			continue
+		}
+		if l.Header.Frequency >= maxLockedTurns*e.pre.Frequency && 2*e.size() <= maxLockedSize && e.locksEachTurn() && !e.hasHandler() {
+			best = e
 		}
 	}
-	return n
+	if best == nil {
+		return false
+	}
+	entry, again := best.waysIn(best.Header)
+	connect(best.Header, entry, best.chain(again, min(maxLockedTurns, maxLockedSize/best.size())-1))
+	settle(f)
+	simplify(f)
+	settle(f)
+	return true
+}
+
+func (e *loopEntry) locksEachTurn() bool {
+	reachesNext := func(v *ssa.Value) bool {
+		if !isRoutine(v, routine.MonitorExit) || !e.Invariant(v.Args[0]) || !e.always(v.Block) {
+			return false
+		}
+		g, ok := findGap(v, e.Header)
+		return ok && g.goesRound
+	}
+	return slices.ContainsFunc(e.Blocks, func(b *ssa.Block) bool { return slices.ContainsFunc(b.Values, reachesNext) })
 }
 
 // nesting is a walk that drops nested locks.
@@ -106,13 +138,19 @@ type gap struct {
 	exit, entry *ssa.Value
 	guards      []*ssa.Value
 	branches    []*ssa.Block // that turn off the path
+	goesRound   bool
 }
 
-func findGap(exit *ssa.Value) (g gap, ok bool) {
+// findGap may pass a header, unless that is nil, and its sync point. Such a gap cannot be closed.
+func findGap(exit *ssa.Value, header *ssa.Block) (g gap, ok bool) {
 	g.exit = exit
 	b := exit.Block
 	ahead := b.Values[slices.Index(b.Values, exit)+1:]
 	for range maxGapValues {
+		if len(ahead) == 0 && b.End.Op == ssa.Goto && b.Succs[0] == header {
+			b, ahead, g.goesRound = header, header.Values, true
+			continue
+		}
 		if len(ahead) == 0 {
 			if b.End.Op != ssa.If {
 				return g, false
@@ -131,6 +169,7 @@ func findGap(exit *ssa.Value) (g gap, ok bool) {
 			return g, len(g.guards)+len(g.branches) <= maxGapExits
 		case v.Op == ssa.Guard:
 			g.guards = append(g.guards, v)
+		case v.Op == ssa.Poll && b == header:
 		case !v.Op.IsComputation() && !v.Op.IsAccess():
 			return g, false
 		}

@@ -10,11 +10,14 @@ import (
 // Before a loop is copied, it is closed: whatever uses its values afterwards gets them through phis in its exits. Others call
 // that loop-closed SSA form. A copy then only has to add an argument to each of those phis.
 
-// canCopy reports whether a loop is a small, innermost one that gains by being copied. The successors of a call with a handler
-// cannot be shared.
+// canCopy reports whether a loop is a small, innermost one that gains by being copied.
 func (e *loopEntry) canCopy(maxSize int) bool {
-	endsInCall := func(b *ssa.Block) bool { return b.End.Op.IsCall() }
-	return e.size() <= maxSize && e.isInnermost() && !e.hasSlowSteps() && !slices.ContainsFunc(e.Blocks, endsInCall)
+	return e.size() <= maxSize && e.isInnermost() && !e.hasSlowSteps() && !e.hasHandler()
+}
+
+// hasHandler reports whether a call in the loop has one. Copies could not share its successors.
+func (e *loopEntry) hasHandler() bool {
+	return slices.ContainsFunc(e.Blocks, func(b *ssa.Block) bool { return b.End.Op.IsCall() })
 }
 
 func (e *loopEntry) size() (values int) {
@@ -135,8 +138,8 @@ func copyBlocks(blocks []*ssa.Block) (twins map[*ssa.Block]*ssa.Block) {
 	return twins
 }
 
-func mapped[T any](list []T, to func(T) T) []T {
-	result := make([]T, len(list))
+func mapped[T, U any](list []T, to func(T) U) []U {
+	result := make([]U, len(list))
 	for i, x := range list {
 		result[i] = to(x)
 	}

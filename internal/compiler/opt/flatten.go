@@ -14,6 +14,9 @@ const (
 	maxFlatTrips = 8
 	// maxFlatSize bounds the values of all copies of one loop, and flatBudget those of all loops in a function.
 	maxFlatSize, flatBudget = 160, 400
+	// maxUnpackedSize is maxFlatSize for a loop over a short new array, such as that of variable arguments. Each element and its
+	// class become known, and escape analysis can remove the array.
+	maxUnpackedSize = 700
 	// minFlatFrequency is how often a loop must be entered, for each run of the function.
 	minFlatFrequency = 0.3
 )
@@ -27,7 +30,8 @@ func flatten(f *ssa.Func) (changed bool) {
 			if l == nil || l.constantTrips() == 0 || len(l.Header.Preds) != 2 || l.pre.Frequency < minFlatFrequency {
 				continue
 			}
-			if l.canCopy(min(budget, maxFlatSize) / l.constantTrips()) {
+			holdsChosen := slices.ContainsFunc(loops, func(inner *countedLoop) bool { return l.Contains(inner.Header) })
+			if l.canCopy(min(budget, maxFlatSize)/l.constantTrips()) || budget > 0 && !holdsChosen && l.unpacksArray() {
 				budget -= l.size() * l.constantTrips()
 				loops = append(loops, l)
 			}
@@ -45,6 +49,12 @@ func flatten(f *ssa.Func) (changed bool) {
 		cleanUp(f, simplify, number)
 	}
 	return changed
+}
+
+func (l *countedLoop) unpacksArray() bool {
+	indexesNew := func(v *ssa.Value) bool { return isElement(v) && v.Args[1] == l.counter && isShortArray(v.Args[0]) }
+	return l.size()*l.constantTrips() <= maxUnpackedSize && !l.hasHandler() &&
+		slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool { return slices.ContainsFunc(b.Values, indexesNew) })
 }
 
 // constantTrips returns how often the test passes, or 0 unless that is a small constant.

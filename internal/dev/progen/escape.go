@@ -78,6 +78,7 @@ func (j juggle) step() {
 		}},
 		option{5, func() { m.either(j.seldom, j.escape, func() {}) }},
 		option{2, j.compare},
+		option{when(j.typ.isArray() && canNest && m.budget >= shortTrips, 10), j.walk},
 		option{when(j.typ == tCell, 2), j.link},
 		option{1, func() { m.statements(1) }},
 		option{when(canNest, 2), func() { m.either(m.condition, inner, func() {}) }},
@@ -141,6 +142,27 @@ func (j juggle) write() {
 	}
 }
 
+// walk goes over a new array, with a constant number of iterations that is mostly its length.
+func (j juggle) walk() {
+	array := j.temporary(j.typ)
+	j.fresh()
+	j.store(array)
+	l := counted{
+		counter: j.temporary(tInt), first: j.pushing(tInt, 0), limit: j.pushing(tInt, pick[int64](j.method, 2, 2, 2, 0, 3)),
+		relation: bytecode.Iflt, step: 1, trips: shortTrips, plain: true,
+	}
+	j.repeat(l, func() {
+		j.load(array)
+		j.load(l.counter)
+		j.Op(bytecode.Dup2, j.number.op(bytecode.Iaload))
+		j.operate(j.number, j.leaf)
+		j.Op(j.number.op(bytecode.Iastore))
+		j.steps(j.below(2))
+	})
+	j.load(array)
+	j.store(j.local())
+}
+
 // link stores one cell in another, or takes it out again.
 func (j juggle) link() {
 	j.unlessNull(func() {
@@ -194,15 +216,17 @@ func (m *method) lockAgain() {
 		m.static("java/lang/Thread", "holdsLock", tBoolean, tObject)
 		m.mix(tInt)
 	}
+	bump := func() {
+		push()
+		m.value(tInt)
+		m.Member(bytecode.Invokevirtual, cellClass, "bump", methodType([]typ{tInt}, tInt))
+		m.mix(tInt)
+	}
 	step = func() {
 		m.nesting++
 		m.choose(
-			option{8, func() {
-				push()
-				m.value(tInt)
-				m.Member(bytecode.Invokevirtual, cellClass, "bump", methodType([]typ{tInt}, tInt))
-				m.mix(tInt)
-			}},
+			option{8, bump},
+			option{when(m.budget >= shortTrips, 4), func() { m.repeat(m.tame(shortTrips, false), bump) }},
 			option{3, func() { m.either(pick(m, m.condition, m.rarely), noteHeld, func() {}) }},
 			option{1, func() { m.statements(1) }},
 			option{when(m.nesting <= maxNesting && !m.stacked, 3), func() {

@@ -60,7 +60,7 @@ func (m *method) body() {
 	switch m.self.budget {
 	case testBudget:
 		// Half of all programs open with a construct that is aimed at one optimization.
-		focus := pick(m, nil, nil, nil, nil, m.kernelLoop, m.kernelLoop, m.smallObject, m.dispatch, m.juggleObjects)
+		focus := pick(m, nil, nil, nil, nil, m.kernelLoop, m.kernelLoop, m.smallObject, m.dispatch, m.juggleObjects, pick(m, m.juggleObjects, m.lockAgain))
 		if focus != nil {
 			m.nesting++
 			m.node(focus, func() {})

@@ -81,6 +81,8 @@ func (b *builder) classMethod(m *vmiface.Method, args []*ssa.Value) *ssa.Value {
 		if m.Access().Has(vmiface.Native) {
 			return b.mirrorField(m, "modifiers", args[0])
 		}
+	case "isHidden":
+		return b.mirrorField(m, "vmHidden", args[0])
 	case "cast":
 		return b.cast(args[0], args[1])
 	case "isAssignableFrom":

@@ -15,8 +15,9 @@ func injectedFields(class string) []vmiface.FieldDef {
 	case classClass:
 		return []vmiface.FieldDef{
 			reference("protectionDomain"), reference("signers"),
-			// Compiled code reads these two in place of calling a native method.
+			// Compiled code reads these in place of calling a native method.
 			{Name: "modifiers", Descriptor: "I", Kind: vmiface.Int, Access: vmiface.Private, Traits: vmiface.Stable},
+			{Name: "vmHidden", Descriptor: "Z", Kind: vmiface.Boolean, Access: vmiface.Private, Traits: vmiface.Stable},
 			{Name: "arrayClass", Descriptor: "Ljava/lang/Class;", Kind: vmiface.Reference, Access: vmiface.Private, Traits: vmiface.Stable},
 		}
 	case classLoaderClass:

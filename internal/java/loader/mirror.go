@@ -9,13 +9,13 @@ import (
 
 // mirrorFields are the fields of java.lang.Class that the VM fills in. Only componentType is in every class library.
 type mirrorFields struct {
-	componentType, classLoader, module, protectionDomain, classData, modifiers, primitive *vmiface.Field
+	componentType, classLoader, module, protectionDomain, classData, modifiers, primitive, hidden *vmiface.Field
 }
 
 func (r *Registry) bindMirrorFields(t *vmiface.Thread, class *vmiface.Class) error {
 	r.mirror = mirrorFields{
 		class.Field("componentType"), class.Field("classLoader"), class.Field("module"), class.Field("protectionDomain"),
-		class.Field("classData"), class.Field("modifiers"), class.Field("primitive"),
+		class.Field("classData"), class.Field("modifiers"), class.Field("primitive"), class.Field("vmHidden"),
 	}
 	if r.mirror.componentType == nil {
 		return errors.New("java.lang.Class has no field componentType")
@@ -45,6 +45,7 @@ func (k *Class) fillMirror(t *vmiface.Thread) {
 	set(r.mirror.classLoader, k.Loader.object.Value())
 	set(r.mirror.protectionDomain, k.domain.Value())
 	set(r.mirror.primitive, vmiface.BoolValue(c.Kind() != vmiface.Reference))
+	set(r.mirror.hidden, vmiface.BoolValue(k.Hidden))
 	if r.mirror.modifiers != nil {
 		set(r.mirror.modifiers, vmiface.Value(Modifiers(c)))
 	}
