@@ -3,6 +3,7 @@ package jimage
 import (
 	"bytes"
 	"io/fs"
+	"slices"
 	"testing"
 
 	"github.com/jitvm/jitvm/internal/dev/testprog"
@@ -16,7 +17,7 @@ func TestASubsetHasJustItsModules(t *testing.T) {
 		require.NoError(t, err)
 		defer whole.Close()
 		modules := []string{"java.logging", "java.sql"}
-		subset, err := whole.Subset(modules, []string{"java/sql/Date.class"}, 0, func(int, int) {})
+		subset, err := whole.Subset(modules, []string{"java/sql/Ref.class", "java/sql/Date.class"}, 1000, func(int, int) {})
 		require.NoError(t, err)
 		part, err := Parse(subset.Data)
 		require.NoError(t, err)
@@ -37,6 +38,19 @@ func TestASubsetHasJustItsModules(t *testing.T) {
 		assert.Equal(t, "java.sql", module)
 		_, err = part.Read("java.base", "java/lang/Object.class")
 		assert.ErrorIs(t, err, fs.ErrNotExist)
+
+		assert.False(t, part.IsCompressed("java.sql", "java/sql/Ref.class"), "it is early, and small enough")
+		wanted := []Name{{"java.sql", "java/sql/Ref.class"}, {"java.sql", "java/sql/Time.class"}, {"", "Absent.class"}}
+		data, err := part.Extract(wanted)
+		require.NoError(t, err)
+		extract, err := Parse(data)
+		require.NoError(t, err)
+		extract.KeepChunks()
+		assert.Equal(t, []string{"java/sql/Time.class"}, slices.Collect(extract.Entries("java.sql")))
+		want, _ := whole.Read("java.sql", "java/sql/Time.class")
+		got, err := extract.Read("java.sql", "java/sql/Time.class")
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
 
 		subset.Data[subset.Head+100] ^= 1
 		damaged, err := Parse(subset.Data)

@@ -13,7 +13,7 @@
 //   - The classes in [personal] hold a VM's properties, streams, threads or seeds. They are not saved, and each VM
 //     initialises them itself. Capture fails if a saved class still leads to such a thing.
 //   - A saved class may have read a property. A VM that sets one which such a class names cannot use the snapshot.
-//   - Identity hashes come from addresses, so hash tables whose keys are not all strings are built again.
+//   - Identity hashes come from addresses, so hash tables whose keys are not all strings are mended.
 package snapshot
 
 import (

@@ -37,8 +37,9 @@ func (m *method) readStackMaps() []*frame {
 		return nil
 	}
 	count := r.u2()
-	frames := make([]frame, min(count, len(m.instrs))+1)
-	declared := make([]*frame, len(m.instrs))
+	m.stackMaps = append(m.stackMaps[:0], make([]frame, min(count, len(m.instrs))+1)...)
+	m.mapAt = append(m.mapAt[:0], make([]*frame, len(m.instrs))...)
+	frames, declared := m.stackMaps, m.mapAt
 	frames[0] = frame{locals: m.keep(m.locals), unready: m.unready}
 	pc := -1
 	for n := 0; n < count && m.err == nil; n++ {

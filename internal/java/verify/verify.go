@@ -62,6 +62,7 @@ func (e *Error) Error() string {
 // Check verifies every method of c. Its error is an *Error, or one that Load returned.
 func Check(c Class) error {
 	v := newVerifier(c, c.File().Major)
+	defer v.release()
 	if v.version < java6 {
 		return v.methods((*method).infer)
 	}
@@ -76,6 +77,7 @@ func Check(c Class) error {
 // stack maps whatever its version, and may use invokespecial as caller would.
 func CheckSpun(c, caller Class) error {
 	v := newVerifier(c, classfile.MaxVersion)
+	defer v.release()
 	v.actorType = v.typeOf(caller)
 	v.actor = caller
 	return v.methods((*method).infer)
@@ -98,11 +100,10 @@ type verifier struct {
 
 func newVerifier(c Class, version int) *verifier {
 	file := c.File()
-	v := &verifier{
-		class: c, actor: c, file: file, version: version, work: baseWork,
-		byName: make(map[string]vtype, file.Pool.Len()/8), entries: make([]entry, file.Pool.Len()),
-	}
-	v.classes = make([]namedClass, 0, len(knownClasses)+file.Pool.Len()/8)
+	v := idleVerifiers.Get().(*verifier)
+	v.class, v.actor, v.file, v.version, v.work = c, c, file, version, baseWork
+	v.byName = make(map[string]vtype, file.Pool.Len()/8)
+	v.entries = append(v.entries, make([]entry, file.Pool.Len())...)
 	for _, name := range knownClasses {
 		v.classes = append(v.classes, namedClass{name: name})
 	}
@@ -111,8 +112,18 @@ func newVerifier(c Class, version int) *verifier {
 	return v
 }
 
-// idleMethods lets one class reuse the buffers of the last.
-var idleMethods = sync.Pool{New: func() any { return new(method) }}
+// release keeps only the buffers.
+func (v *verifier) release() {
+	clear(v.classes)
+	*v = verifier{classes: v.classes[:0], entries: v.entries[:0], params: v.params[:0]}
+	idleVerifiers.Put(v)
+}
+
+// These let one class reuse the buffers of the last.
+var (
+	idleVerifiers = sync.Pool{New: func() any { return new(verifier) }}
+	idleMethods   = sync.Pool{New: func() any { return new(method) }}
+)
 
 // methods runs a driver on each method that has code, up to the first error.
 func (v *verifier) methods(run func(*method)) error {
@@ -146,6 +157,9 @@ type method struct {
 	index  []int32     // by position: one more than the index of the instruction that starts there, or 0
 	covers [][]handler // by instruction; empty if the method has no handlers
 
+	stackMaps []frame
+	mapAt     []*frame // by instruction: its stack map, or nil
+
 	frame
 	in      *bytecode.Instr
 	changed bool     // the locals have, since the handlers last saw them
@@ -158,6 +172,7 @@ type method struct {
 func (m *method) reset(v *verifier, member *classfile.Member) {
 	*m = method{
 		verifier: v, member: member, instrs: m.instrs, index: m.index[:0], covers: m.covers[:0],
+		stackMaps: m.stackMaps[:0], mapAt: m.mapAt[:0],
 		frame: frame{locals: m.locals[:0], stack: m.stack[:0]},
 	}
 }
