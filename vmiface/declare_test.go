@@ -23,7 +23,6 @@ func TestRuntimesShareDeclarationsButNotNatives(t *testing.T) {
 				return func(*Thread, []Value) (Value, error) { return Value(10*natives + position), nil }
 			}}).Methods()
 			r.Equal(Value(10*natives), r.call(methods[0], 0, 0))
-			r.Same(methods[1], r.rt.MethodByAddress(methods[1].Address()))
 			if natives == 2 {
 				r.Equal(Value(21), r.call(methods[1]))
 				r.Nil(methods[1].Bytecode())

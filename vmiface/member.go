@@ -163,9 +163,6 @@ func (rt *Runtime) methodAt(descriptor mem.Addr) *Method {
 	return rt.methods.Get(mem.At[view.Method](descriptor).Index)
 }
 
-// MethodByAddress returns the method with the given [Method.Address].
-func (rt *Runtime) MethodByAddress(descriptor Addr) *Method { return rt.methodAt(mem.Addr(descriptor)) }
-
 // Method returns the method with the given [Method.Index].
 func (rt *Runtime) Method(index uint32) *Method { return rt.methods.Get(index) }
 

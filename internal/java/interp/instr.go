@@ -216,6 +216,10 @@ const (
 	// heapBase is the place in a frame for the address from which static fields are reached.
 	heapBase = layout.FrameSavedMemArea
 
+	// methodIndex is the place in a method's descriptor of its Index, which follows the 32 bits of its access flags. Runtime.MethodAt
+	// finds it too, but has all threads write one counter.
+	methodIndex = layout.MethodAccess + 4
+
 	// storesStayInOrder says that publishing an object takes no fence, which would be a call.
 	storesStayInOrder = runtime.GOARCH == "amd64"
 	// loadsStayInOrder says that a plain load serves for a volatile field.

@@ -38,7 +38,7 @@ func (r *runner) run(in *instr, err error) (vmiface.Value, error) {
 		r.t.SetFrame(f.frame())
 		f.frame().SetPC(int(in.pc))
 		if callee != 0 {
-			in, err = r.invoke(in, f, r.t.Runtime().MethodByAddress(vmiface.Addr(callee)))
+			in, err = r.invoke(in, f, r.t.Runtime().Method(*callee.u32(methodIndex)))
 		} else {
 			in, err = r.step(in, f)
 		}
