@@ -69,6 +69,16 @@ func find(class, name, descriptor string) *kernel {
 	return nil
 }
 
+// HasClass reports whether any method of a class is in the table. Few are, so a loader asks this before it asks for each method.
+func HasClass(class string) bool {
+	for i := range table {
+		if table[i].class == class {
+			return true
+		}
+	}
+	return false
+}
+
 // IsNative reports whether a native, if there is one, runs in place of the bytecode of a library's method.
 func IsNative(class, name, descriptor string) bool {
 	k := find(class, name, descriptor)

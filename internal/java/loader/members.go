@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
+	"github.com/jitvm/jitvm/internal/java/kernel"
 	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
@@ -33,7 +34,8 @@ func (k *Class) describeMembers(def *vmiface.ClassDef) {
 	if k.Loader.IsBoot() {
 		k.adaptLibraryClass(def)
 	}
-	def.NativeOf = k.nativeOf
+	mayReplace := kernel.HasClass(file.Name)
+	def.NativeOf = func(position int) vmiface.NativeFunc { return k.nativeOf(position, mayReplace) }
 	isObject := k.Loader.IsBoot() && def.Name == objectClass
 	if isObject || k.outline.Declared == nil {
 		def.Methods = k.outline.AppendMethodDefs(nil)
@@ -104,14 +106,14 @@ func (k *Class) countsOnFinalFields() bool {
 func operand(code []byte) int { return int(code[1])<<8 | int(code[2]) }
 
 // nativeOf is vmiface.ClassDef.NativeOf.
-func (k *Class) nativeOf(position int) vmiface.NativeFunc {
+func (k *Class) nativeOf(position int, mayReplace bool) vmiface.NativeFunc {
 	if position >= len(k.File.Methods) { // the VM has added it
 		return nil
 	}
 	switch m := &k.File.Methods[position]; {
 	case m.Access.Has(classfile.Native):
 		return k.bindNative(*m, position)
-	case m.Code != nil:
+	case m.Code != nil && mayReplace:
 		return k.replacement(m)
 	}
 	return nil
