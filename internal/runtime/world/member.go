@@ -11,9 +11,9 @@ import (
 	"github.com/jitvm/jitvm/layout"
 )
 
-// shortStop is how long a stopped thread watches for the end of the stop before it sleeps. Most stops are shorter than the
-// time that it takes to sleep and wake up.
-const shortStop = 100 * time.Microsecond
+// shortStop is how long a stopped thread watches for the end of the stop before it sleeps. That covers the collector's
+// pauses, to which sleeping and waking up would add as much again.
+const shortStop = 500 * time.Microsecond
 
 // An Entry describes a thread that joins a world.
 type Entry struct {
