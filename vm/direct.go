@@ -29,13 +29,20 @@ const (
 	crossInstance          // any other interface, likewise
 )
 
-// A directNumber is an argument of a primitive type.
+// A directCopy is an argument whose bits are right as they are.
+type directCopy struct {
+	mask   uint64 // the Go type's bits
+	offset uint16 // in the Registers
+	slot   uint8
+}
+
+// A directNumber is a signed integer that changes its width.
 type directNumber struct {
-	param      int
-	offset     int // in the Registers
-	slot       uint8
-	isInt      bool   // in Java, where it may be too wide for that
-	mask, sign uint64 // the Go type's bits, and the highest of them if that is a sign
+	param  int
+	offset int // in the Registers
+	slot   uint8
+	isInt  bool  // in Java, where it may be too wide for that
+	unused uint8 // the bits of the register above the Go type's
 }
 
 // A directReference is any other argument.
@@ -54,19 +61,20 @@ type directReference struct {
 
 type directCall struct {
 	*call
-	signature  regabi.Signature
-	numbers    []*directNumber
-	references []*directReference
-	interfaces []*directReference // those of them that are
-	slots      int
-	returns    crossing
+	signature        regabi.Signature
+	copies           []directCopy
+	numbers          []*directNumber
+	strings, objects []*directReference
+	interfaces       []*directReference // those of the objects that are
+	slots            int
+	returns          crossing
 	// aboveResult is how many bits of its register a number that is returned leaves unused.
 	aboveResult      uint8
 	returnsReference bool
 
 	isStatic bool
 	// Only the pool's first thread uses these. target is what its last call reached, and repeats says that arguments of the same
-	// classes would reach that again, with no conversion.
+	// classes would reach that again.
 	target  *vmiface.Method
 	repeats bool
 }
@@ -129,22 +137,30 @@ func (d *directCall) planArgument(i int) bool {
 	offset := params.Offset(d.firstArgument() + i)
 	d.slots += to.Kind().Slots()
 	if to.Kind() == vmiface.Reference {
-		how := d.referenceCrossing(i)
-		a := &directReference{crossing: how, param: i, word: params.First[d.firstArgument()+i], offset: offset, pointer: offset, slot: slot}
-		if how == crossAny || how == crossInstance {
-			a.pointer += layout.WordSize
-			d.interfaces = append(d.interfaces, a)
-		}
-		d.references = append(d.references, a)
-		return how != crossNothing
+		a := &directReference{crossing: d.referenceCrossing(i), param: i, word: params.First[d.firstArgument()+i], offset: offset, slot: slot}
+		d.addReference(a)
+		return a.crossing != crossNothing
 	}
-	how := primitiveCrossing(from, to.Kind())
-	n := &directNumber{param: i, offset: offset, slot: slot, mask: ^uint64(0) >> (64 - 8*min(from.Size(), 8))}
-	if how == crossSigned {
-		n.sign, n.isInt = n.mask>>1+1, to.Kind() != vmiface.Long
+	how, unused := primitiveCrossing(from, to.Kind()), uint8(64-8*min(from.Size(), 8))
+	if how == crossSigned && int(from.Size()) != 4*to.Kind().Slots() {
+		d.numbers = append(d.numbers, &directNumber{param: i, offset: offset, slot: slot, isInt: to.Kind() != vmiface.Long, unused: unused})
+	} else {
+		d.copies = append(d.copies, directCopy{^uint64(0) >> unused, uint16(offset), slot})
 	}
-	d.numbers = append(d.numbers, n)
 	return how != crossNothing
+}
+
+func (d *directCall) addReference(a *directReference) {
+	switch a.crossing {
+	case crossString:
+		d.strings = append(d.strings, a)
+	case crossHandle:
+		a.pointer = a.offset
+		d.objects = append(d.objects, a)
+	default:
+		a.pointer = a.offset + layout.WordSize
+		d.objects, d.interfaces = append(d.objects, a), append(d.interfaces, a)
+	}
 }
 
 func (d *directCall) referenceCrossing(i int) crossing {

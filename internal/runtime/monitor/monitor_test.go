@@ -247,6 +247,50 @@ func TestACancelledEntrantLeavesTheQueueToTheNext(t *testing.T) {
 	require.True(t, second.Holds(object))
 }
 
+// Generated code clears the id, and may not see a slow bit that is set at the same time.
+func TestAnEntrantThatTheOwnerMissedGetsTheMonitor(t *testing.T) {
+	r := newRig(t)
+	owner, entrant, object := r.thread(), r.thread(), r.object()
+	r.enter(owner, object)
+	// A thread asks its supervisor before it sleeps, which is after its first look.
+	entrant.member.Supervise(supervisor(sync.OnceFunc(func() { lockWord(object).And(^uint32(idMask)) })))
+	r.enter(entrant, object)
+	require.True(t, entrant.Holds(object))
+	entrant.ReleaseAll()
+	r.requireFree(object)
+}
+
+type supervisor func()
+
+func (s supervisor) Check(bool) error {
+	s()
+	return nil
+}
+
+func TestAnOwnerThatSeesTheSlowBitLateWakesTheEntrant(t *testing.T) {
+	r := newRig(t)
+	owner, entrant, object := r.thread(), r.thread(), r.object()
+	r.enter(owner, object)
+	lockWord(object).Or(slowBit) // so that the entrant does not look again by itself
+	result := start(func() error { return entrant.Enter(object) })
+	r.awaitQueued(entrant, Wait{Object: object})
+	lockWord(object).And(^uint32(idMask))
+	require.True(t, owner.Exit(object, 1))
+	require.NoError(t, <-result)
+	require.True(t, entrant.Holds(object))
+}
+
+func TestEachOwnerHasLockBitsOfItsOwn(t *testing.T) {
+	var seen [MaxOwners + 1]bool
+	for id := world.ID(1); id <= MaxOwners; id++ {
+		bits := lockID(id)
+		if bits == 0 || bits&^idMask != 0 || seen[bits/idUnit] || id < 1<<16 && uint16(bits) != 0 {
+			t.Fatalf("thread %d has the bits %#x", id, bits)
+		}
+		seen[bits/idUnit] = true
+	}
+}
+
 func TestWaitTakesBackAllEntries(t *testing.T) {
 	r := newRig(t)
 	th, object := r.thread(), r.object()

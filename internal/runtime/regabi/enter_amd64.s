@@ -68,15 +68,15 @@ gathered:
 	MOVQ (INTS+8*1)(SP), BX
 	MOVQ (INTS+8*2)(SP), CX
 	MOVQ (INTS+8*3)(SP), DI
+	MOVSD (FLOATS+8*0)(SP), X0
+	MOVQ 0(SP), DX
+	CMPB closure_hasFewResults(DX), $0
+	JNE  done
 	MOVQ (INTS+8*4)(SP), SI
 	MOVQ (INTS+8*5)(SP), R8
 	MOVQ (INTS+8*6)(SP), R9
 	MOVQ (INTS+8*7)(SP), R10
 	MOVQ (INTS+8*8)(SP), R11
-	MOVQ 0(SP), DX
-	CMPB closure_hasFloats(DX), $0
-	JEQ  done
-	MOVSD (FLOATS+8*0)(SP), X0
 	MOVSD (FLOATS+8*1)(SP), X1
 	MOVSD (FLOATS+8*2)(SP), X2
 	MOVSD (FLOATS+8*3)(SP), X3

@@ -63,16 +63,17 @@ type closure struct {
 	masks [intRegs]uint64
 	body  Body
 	// errorAt is the first of the two integer registers of the error.
-	errorAt   int
-	hasError  bool
-	hasFloats bool // among the arguments or the results
+	errorAt       int
+	hasError      bool
+	hasFloats     bool // among the arguments
+	hasFewResults bool // no more than four integer words, the error's included, and one float
 	// gathering is set in place of masks if the arguments are too many for the registers.
 	gathering *gathering
 }
 
 func makeDirect[F any](s Signature, body Body) F {
 	c := &closure{code: entryAddress(), body: body, errorAt: s.Results.ints, hasError: s.HasError}
-	c.hasFloats = s.Params.floats+s.Results.floats > 0
+	c.hasFloats, c.hasFewResults = s.Params.floats > 0, s.Results.ints <= 2 && s.Results.floats <= 1
 	if s.Params.fitsRegisters() {
 		for _, i := range s.Params.Pointers {
 			c.masks[i] = ^uint64(0)

@@ -174,3 +174,52 @@ func TestASyncPointLosesNoSignalThatComesWhileItReportsOne(t *testing.T) {
 	require.NoError(t, th.SyncPoint(th.requestSyncPoint))
 	require.Negative(t, th.record.Reschedule.Load())
 }
+
+// A thread's timer outlasts a sleep that is woken, and must neither end a later sleep early nor keep one waiting.
+func TestEachSleepHasItsOwnTimeout(t *testing.T) {
+	const timeout = 4 * time.Millisecond
+	th := join(t, newWorld(1))
+	th.Attach()
+	for _, earlier := range []time.Duration{timeout / 4, time.Hour} {
+		looks := 0
+		th.Wake()
+		require.NoError(t, th.Sleep(earlier, func() bool {
+			looks++
+			return looks > 1
+		}))
+		start := time.Now()
+		require.NoError(t, th.Sleep(timeout, never))
+		require.GreaterOrEqual(t, time.Since(start), timeout)
+	}
+}
+
+func TestNoThreadRunsDuringAStopThoughItOnlyClaims(t *testing.T) {
+	w := newWorld(1)
+	th := join(t, w)
+	var done atomic.Bool
+	var caller sync.WaitGroup
+	caller.Go(func() {
+		for !done.Load() && assert.True(t, th.Claim()) {
+			if !th.IsSettled() {
+				th.Attach()
+				th.Begin()
+			}
+			th.steps++
+			th.Detach()
+			th.Unclaim()
+			if th.steps%64 == 0 {
+				runtime.Gosched()
+			}
+		}
+	})
+	for range 500 {
+		w.Stop(nil, func() {
+			before := th.steps
+			runtime.Gosched()
+			assert.Equal(t, before, th.steps)
+		})
+		runtime.Gosched()
+	}
+	done.Store(true)
+	caller.Wait()
+}
