@@ -9,8 +9,10 @@ import java.sql.SQLException;
 final class Cursor {
     /** The first batch is small, since the caller may want one row alone. */
     private static final int FIRST_ROWS = 16;
-    static final int MAX_ROWS = 1024;
-    private static final int MAX_BYTES = 64 << 10;
+    /** Go must take much longer to scan a batch than to wake the thread that makes the next. */
+    private static final int MAX_ROWS = 4096, MAX_BYTES = 256 << 10;
+    /** What a driver is asked to take from its server at a time. */
+    static final int FETCH_SIZE = 1024;
 
     private final Session session;
     private final Query query;

@@ -58,7 +58,7 @@ final class Query {
         try {
             start(statement, Decoder.values(arguments));
             if (statement.getFetchSize() == 0 && session.dialect != Dialect.SQLITE) { // else some drivers fetch all rows
-                statement.setFetchSize(Cursor.MAX_ROWS);
+                statement.setFetchSize(Cursor.FETCH_SIZE);
             }
             return new Cursor(session, this, statement, statement.execute());
         } catch (SQLException | RuntimeException e) {
