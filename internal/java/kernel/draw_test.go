@@ -215,7 +215,7 @@ func (d drawer) base64(encodes bool) call {
 }
 
 func (d drawer) checksum(line kernel.Line) call {
-	sum := int(d.Int32()) - int(d.Int32())
+	sum := int(int32(d.Uint32()))
 	if strings.HasSuffix(line.Class, "Adler32") {
 		sum = pick(d, 65520, d.IntN(65521))<<16 | pick(d, 65520, d.IntN(65521))
 	}
