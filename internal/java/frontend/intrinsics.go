@@ -23,7 +23,8 @@ func (b *builder) intrinsic(m *vmiface.Method, args []*ssa.Value) (result *ssa.V
 	if result != nil {
 		return result, true
 	}
-	if result = b.comparison(m, args); result != nil {
+	result = b.comparison(m, args)
+	if result != nil {
 		return result, true
 	}
 	switch name := m.Name(); m.Class().Name() {
