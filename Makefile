@@ -35,14 +35,18 @@ fuzz:
 		done; \
 	done
 
-# Builds an archive of jitdemo and the documents for each platform, in dist.
+# Builds an archive of jitdemo, the documents and the licences of what it links for each platform, in dist.
 dist:
 	rm -rf dist
+	install -D -m 644 "$$(go env GOROOT)/LICENSE" dist/licences/go/LICENSE
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/jitdemo | sort -u | \
+		while read -r module folder; do install -D -m 644 "$$folder/LICENSE" "dist/licences/$$module/LICENSE" || exit 1; done
 	for platform in $(PLATFORMS); do \
 		name=jitdemo-$${platform%/*}-$${platform#*/}; \
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/jitdemo && \
-		cp -R README.md CONTRIBUTING.md NOTICE docs dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; \
+		cp -R README.md CONTRIBUTING.md NOTICE docs dist/licences dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; \
 	done
+	rm -r dist/licences
 
 # Records additions to the public API. It refuses to drop or change a line.
 api:
