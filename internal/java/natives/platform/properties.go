@@ -49,7 +49,13 @@ func (c *Config) vmProperties(env bind.Env) (bind.Objects, error) {
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
 		pairs = append(pairs, key, properties[key])
 	}
-	return env.NewStrings(pairs)
+	// Interned, a key is the very object that a program's literal is, which spares each look-up the comparison.
+	return bind.NewObjects(env, "java/lang/String", pairs, func(text string) (bind.Object, error) {
+		if _, isKey := properties[text]; isKey {
+			return bind.Rooted(env.Classes().InternText(env.Thread(), text))
+		}
+		return env.NewString(text)
+	})
 }
 
 // platformProperties returns the defaults that come from the operating system, each at the index that a constant of
