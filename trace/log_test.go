@@ -158,7 +158,7 @@ func TestTheLogHasWhatTheProgramIsKnownToDo(t *testing.T) {
 	}, verdicts(t, log.first(t, "task", "method", "Known hot (I)I", "compile_kind", "").first(t, "parse"), ""))
 	log.first(t, "task", "method", "Known repeat (I)J").first(t, "inline_fail", "reason", "hot method too big")
 	log.first(t, "task", "method", "Known clock ()J").first(t, "inline_fail", "reason", "native method")
-	assert.Empty(t, log.first(t, "nmethod", "method", "java.lang.System nanoTime ()J", "compile_kind", "c2n").get("compiler"))
+	assert.Empty(t, log.first(t, "nmethod", "method", "java.lang.Runtime availableProcessors ()I", "compile_kind", "c2n").get("compiler"))
 
 	loop := log.first(t, "task_queued", "method", "Known spin (I)I", "compile_kind", "osr", "osr_bci", "2")
 	log.first(t, "nmethod", "compile_id", loop.get("compile_id"), "compile_kind", "osr")

@@ -12,12 +12,6 @@ import (
 	"github.com/jitvm/jitvm/internal/dev/testprog"
 )
 
-// plainJava switches off the hand-written code that HotSpot has for digests and BigInteger, so that both compile the Java.
-var plainJava = []string{
-	"-XX:+UnlockDiagnosticVMOptions", "-XX:-UseSHA", "-XX:-UseMultiplyToLenIntrinsic", "-XX:-UseSquareToLenIntrinsic",
-	"-XX:-UseMulAddIntrinsic", "-XX:-UseMontgomeryMultiplyIntrinsic", "-XX:-UseMontgomerySquareIntrinsic",
-}
-
 // BenchmarkPeak reports the fastest round of work that lies mostly in libraries, as a multiple of C2's.
 func BenchmarkPeak(b *testing.B) {
 	const gson, rounds = "/usr/share/java/gson.jar", "100"
@@ -31,7 +25,7 @@ func BenchmarkPeak(b *testing.B) {
 			program := []string{"-cp", suite.Jar + ":" + gson, p.Name, rounds}
 			ours := fastestRound(b, p, append([]string{jitdemo, "run", "-jdk", home}, program...))
 			b.ReportMetric(ours, "ns/op")
-			b.ReportMetric(ours/fastestRound(b, p, append(append([]string{java}, plainJava...), program...)), "x-C2")
+			b.ReportMetric(ours/fastestRound(b, p, append([]string{java}, program...)), "x-C2")
 		})
 	}
 }

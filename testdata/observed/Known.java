@@ -51,7 +51,7 @@ public class Known {
     }
 
     static long clock() {
-        return System.nanoTime();
+        return System.nanoTime() + Runtime.getRuntime().availableProcessors();
     }
 
     static void copy(int times) {

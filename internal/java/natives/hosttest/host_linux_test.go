@@ -272,17 +272,19 @@ func (r rig) testClosing(t *testing.T) {
 		require.NoError(t, err)
 		return len(open), bytes.Count(maps, []byte(name)) + bytes.Count(maps, []byte(r.home.Modules()))
 	}
-	descriptors, _ := inUse()
+	require.NoError(t, r.start(t).Close()) // the JDK's image then stays mapped, once for all VMs
+	descriptors, shared := inUse()
+	assert.Equal(t, 1, shared)
 	goroutines := runtime.NumGoroutine()
 	v := r.start(t, vm.WithFiles(), vm.WithStdin(os.Stdin), vm.WithStdout(os.Stdout))
 	expect(t, v, "leak", name, "")
 	during, mappings := inUse()
 	assert.Greater(t, during, descriptors+5)
-	assert.NotZero(t, mappings)
+	assert.Greater(t, mappings, shared)
 	require.NoError(t, v.Close())
 	after, mappings := inUse()
 	assert.Equal(t, descriptors, after)
-	assert.Zero(t, mappings)
+	assert.Equal(t, shared, mappings)
 	// Eventually itself takes a goroutine.
 	assert.Eventually(t, func() bool { return runtime.NumGoroutine() <= goroutines+1 }, 10*time.Second, time.Millisecond)
 }
