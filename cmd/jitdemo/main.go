@@ -48,7 +48,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 var errReported = errors.New("failed")
 
 func main() {
-	paceGoCollector()
+	paceGoCollector(os.Args[1:])
 	os.Exit(dispatch(os.Args[1:]))
 }
 

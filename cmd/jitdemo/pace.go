@@ -5,23 +5,40 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
+	"strings"
+)
+
+const (
+	// usualGoal is the size below which Go's heap is not collected, and bootHeap what the start of any JDK fills.
+	usualGoal, bootHeap = 32 << 20, 16 << 20
+	// bundleGoal is the first goal of a run from a bundle, which trades some 8 MB for a tenth of a short job's time.
+	bundleGoal = 60 << 20
 )
 
 // paceGoCollector suits Go's collector to a VM, unless GOGC is set. Most of Go's heap is then classes, which stay. So
-// there is no point in collecting while the heap is small, least of all while the program starts, and a large one needs less
-// room to grow than Go would give it.
-func paceGoCollector() {
-	const firstGoal = 60 << 20
-	if os.Getenv("GOGC") == "" {
-		useHugePages(firstGoal)
-		pace(firstGoal)
+// there is no point in collecting while the heap is small, and a large one needs less room to grow than Go would give it.
+// It must come before anything else allocates, and so before the flags are parsed.
+func paceGoCollector(args []string) {
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	huge, goal := bootHeap, usualGoal
+	if slices.ContainsFunc(args, isBundleFlag) {
+		huge, goal = bundleGoal, bundleGoal
+	}
+	useHugePages(huge)
+	pace(goal)
+}
+
+func isBundleFlag(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return name == "-bundle" || name == "--bundle"
 }
 
 // pace has the next collection wait until the heap has a goal at least.
 func pace(goal int) {
 	const (
-		laterGoal    = 32 << 20
 		leastGrowth  = 40 // percent
 		stacksGrowth = 150
 		goMinimum    = 4 << 20 // Go waits at least until the heap has GOGC percent of this
@@ -35,5 +52,5 @@ func pace(goal int) {
 		percent = max(percent, stacksGrowth)
 	}
 	debug.SetGCPercent(max(percent, leastGrowth))
-	runtime.AddCleanup(new(*int), func(struct{}) { pace(laterGoal) }, struct{}{}) // after the next collection
+	runtime.AddCleanup(new(*int), func(struct{}) { pace(usualGoal) }, struct{}{}) // after the next collection
 }
