@@ -39,7 +39,10 @@ func flatten(f *ssa.Func) (changed bool) {
 		if len(loops) == 0 {
 			break
 		}
-		for _, l := range loops { // first, while the analysis still holds
+		// All are closed first, while the analysis still holds. Closing one may put phis into those after it, which must then
+		// close over them too.
+		slices.SortFunc(loops, func(x, y *countedLoop) int { return x.Header.Index - y.Header.Index })
+		for _, l := range loops {
 			l.close()
 		}
 		for _, l := range loops {
