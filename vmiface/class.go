@@ -189,7 +189,7 @@ func (c *Class) Select(m *Method) *Method {
 	if !metadata.Implements(c.desc, m.class.desc) || !c.concrete() {
 		return nil
 	}
-	return leased(c, c.rt.methodAt(metadata.InterfaceMethod(c.desc, m.class.desc, m.slot)))
+	return leased(c, c.rt.methodAt(metadata.InterfaceMethod(c.desc, m.class.desc, m.Slot())))
 }
 
 // concrete reports whether the class can have instances.

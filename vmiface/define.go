@@ -251,7 +251,7 @@ func (c *Class) newMethods(def *ClassDef) (_ []*Method, err error) {
 }
 
 func (m *Method) setSlot(slot int) {
-	m.slot = slot
+	m.slot = int32(slot)
 	m.desc.Access = uint32(m.access) | uint32(uint16(slot))<<layout.MethodIndexShift
 }
 

@@ -152,10 +152,10 @@ type Method struct {
 	class  *Class
 	desc   *view.Method
 	native NativeFunc
-	slot   int
 
 	profile    atomic.Pointer[Profile]
 	mode       codespace.Mode[*Code]
+	slot       int32
 	overridden bool // guarded by the runtime's hierarchy lock
 }
 
@@ -202,7 +202,7 @@ func (m *Method) Address() Addr { return Addr(mem.Of(m.desc)) }
 func (m *Method) ClassAddress() Addr { return Addr(leased(m, m.desc.Class)) }
 
 // Slot returns the method's slot in the virtual table or its interface's table, and -1 if it has none.
-func (m *Method) Slot() int { return m.slot }
+func (m *Method) Slot() int { return int(m.slot) }
 
 // Bytecode returns the method's code, or nil. The caller must not change it.
 func (m *Method) Bytecode() []byte { return m.code }

@@ -8,6 +8,7 @@ import (
 	"github.com/jitvm/jitvm/internal/java/classpath"
 	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/internal/runtime/lock"
+	"github.com/jitvm/jitvm/internal/runtime/table"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -45,7 +46,7 @@ type Class struct {
 	unverified       atomic.Bool
 	polymorphic      atomic.Pointer[PolymorphicCall] // of an adapter
 
-	resolved []atomic.Pointer[resolution] // by pool index
+	resolved table.Table[resolution] // by pool index
 	sitesMu  lock.Mutex[lock.Table]
 	sites    map[callSite]*resolution
 	natives  map[*vmiface.Method]*nativeCell // also guarded by sitesMu

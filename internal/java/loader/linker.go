@@ -3,7 +3,6 @@ package loader
 import (
 	"cmp"
 	"strings"
-	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
 	"github.com/jitvm/jitvm/internal/java/outline"
@@ -59,11 +58,10 @@ func Extends(c *vmiface.Class, class string) bool {
 func (r *Registry) DefineAdapter(t *vmiface.Thread, def vmiface.ClassDef, links []vmiface.Link) (*vmiface.Class, error) {
 	k := &Class{
 		File: &classfile.Class{Name: def.Name}, Loader: r.boot, Hidden: true, module: Of(r.object).module, pkg: packageOf(def.Name),
-		group:    def.Group,
-		resolved: make([]atomic.Pointer[resolution], 1+len(links)),
+		group: def.Group,
 	}
 	for i, link := range links {
-		k.resolved[1+i].Store(&resolution{link: link})
+		k.resolved.Add(uint32(1+i), &resolution{link: link})
 		if link.Class != nil {
 			k.Keep(t, link.Class.Group().Anchor())
 		} else if link.Kind == vmiface.Reference {
@@ -93,10 +91,11 @@ func IsAdapter(m *vmiface.Method) bool {
 
 // adapterEntry describes one of an adapter's links.
 func (k *Class) adapterEntry(index int) vmiface.PoolEntry {
-	if index < 1 || index >= len(k.resolved) {
+	known := k.resolved.Get(uint32(index))
+	if known == nil {
 		return vmiface.PoolEntry{}
 	}
-	switch link := k.resolved[index].Load().link; {
+	switch link := known.link; {
 	case link.Field != nil:
 		return vmiface.PoolEntry{Tag: vmiface.TagField, Text: link.Field.Descriptor()}
 	case link.Method != nil:

@@ -3,7 +3,6 @@ package loader
 import (
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/java/classfile"
 	"github.com/jitvm/jitvm/internal/java/kernel"
@@ -17,7 +16,6 @@ func (k *Class) describeMembers(def *vmiface.ClassDef) {
 	if k.outline == nil || k.outline.Options != options {
 		k.outline = outline.Of(file, options)
 	}
-	k.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
 	def.Fields = make([]vmiface.FieldDef, len(file.Fields))
 	trusted := k.countsOnFinalFields()
 	for i := range file.Fields {
@@ -35,7 +33,9 @@ func (k *Class) describeMembers(def *vmiface.ClassDef) {
 		k.adaptLibraryClass(def)
 	}
 	mayReplace := kernel.HasClass(file.Name)
-	def.NativeOf = func(position int) vmiface.NativeFunc { return k.nativeOf(position, mayReplace) }
+	if mayReplace || k.outline.HasNatives {
+		def.NativeOf = func(position int) vmiface.NativeFunc { return k.nativeOf(position, mayReplace) }
+	}
 	isObject := k.Loader.IsBoot() && def.Name == objectClass
 	if isObject || k.outline.Declared == nil {
 		def.Methods = k.outline.AppendMethodDefs(nil)
@@ -112,7 +112,7 @@ func (k *Class) nativeOf(position int, mayReplace bool) vmiface.NativeFunc {
 	}
 	switch m := &k.File.Methods[position]; {
 	case m.Access.Has(classfile.Native):
-		return k.bindNative(*m, position)
+		return k.bindNative(position)
 	case m.Code != nil && mayReplace:
 		return k.replacement(m)
 	}

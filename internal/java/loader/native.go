@@ -3,7 +3,6 @@ package loader
 import (
 	"sync/atomic"
 
-	"github.com/jitvm/jitvm/internal/java/classfile"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -18,27 +17,17 @@ func (r *Registry) Unsatisfied(t *vmiface.Thread, m *vmiface.Method) error {
 	return r.throwf(t, "java/lang/UnsatisfiedLinkError", "'%s'", Signature(m))
 }
 
-// bindNative asks again at each call for a native that is missing, since one may be registered or loaded later.
-func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
-	r := k.registry()
-	// The library's natives trust their callers, so a class that only borrows a name must not get them.
-	if k.Loader.IsPrivileged() {
-		if native := r.natives(k.File.Name, m); native != nil {
-			return native
-		}
-	}
+// bindNative leaves the search for a method's code to its first call, since most natives are never called. It asks again at
+// each call for one that is missing, since that may be registered or loaded later.
+func (k *Class) bindNative(position int) vmiface.NativeFunc {
 	var known atomic.Pointer[nativeCell]
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
 		cell := known.Load()
 		if cell == nil {
-			m := k.class.Methods()[index]
-			cell = k.cellOf(m)
-			if cell.Load() == nil {
-				native, err := r.findNative(t, m)
-				if err != nil {
-					return 0, err
-				}
-				cell.CompareAndSwap(nil, &native)
+			var err error
+			cell, err = k.linkNative(t, position)
+			if err != nil {
+				return 0, err
 			}
 			known.Store(cell)
 		}
@@ -46,7 +35,30 @@ func (k *Class) bindNative(m classfile.Member, index int) vmiface.NativeFunc {
 	}
 }
 
-// A nativeCell holds the code of a native method that the VM itself does not implement.
+// linkNative returns a cell that has the method's code.
+func (k *Class) linkNative(t *vmiface.Thread, position int) (*nativeCell, error) {
+	r := k.registry()
+	// The library's natives trust their callers, so a class that only borrows a name must not get them.
+	if k.Loader.IsPrivileged() {
+		if native := r.natives(k.File.Name, k.File.Methods[position]); native != nil {
+			own := new(nativeCell) // which Bind cannot reach
+			own.Store(&native)
+			return own, nil
+		}
+	}
+	m := k.class.Methods()[position]
+	cell := k.cellOf(m)
+	if cell.Load() == nil {
+		native, err := r.findNative(t, m)
+		if err != nil {
+			return nil, err
+		}
+		cell.CompareAndSwap(nil, &native)
+	}
+	return cell, nil
+}
+
+// A nativeCell holds the code of a native method.
 type nativeCell = atomic.Pointer[vmiface.NativeFunc]
 
 func (k *Class) cellOf(m *vmiface.Method) *nativeCell {

@@ -65,15 +65,11 @@ func (k *Class) resolve(t *vmiface.Thread, index int) (vmiface.Link, error) {
 	if k.File.Pool.Tag(index) == 0 && (!k.isAdapter() || k.adapterEntry(index).Tag == 0) {
 		return vmiface.Link{}, k.registry().throwf(t, verifyError, "%s has no constant %d", Name(k.class), index)
 	}
-	slot := &k.resolved[index]
-	if known := slot.Load(); known != nil {
+	if known := k.resolved.Get(uint32(index)); known != nil {
 		return known.outcome(t, k.registry())
 	}
 	link, err := k.resolveEntry(t, index)
-	return k.settle(t, link, err, func(r *resolution) *resolution {
-		slot.CompareAndSwap(nil, r)
-		return slot.Load()
-	})
+	return k.settle(t, link, err, func(r *resolution) *resolution { return k.resolved.Add(uint32(index), r) })
 }
 
 // settle offers the outcome of an attempt to record, which returns the outcome that stands. A failure other than a

@@ -28,8 +28,8 @@ func (k *Class) ComputedStatics() (fields []*vmiface.Field) {
 
 // UsedLiterals returns the string constants that the class's code has loaded.
 func (k *Class) UsedLiterals() (texts []string) {
-	for i := range k.resolved {
-		if k.File.Pool.Tag(i) == classfile.TagString && k.resolved[i].Load() != nil {
+	for i := range k.File.Pool.Len() {
+		if k.File.Pool.Tag(i) == classfile.TagString && k.resolved.Get(uint32(i)) != nil {
 			texts = append(texts, k.File.Pool.Text(i))
 		}
 	}

@@ -61,5 +61,5 @@ func (k *Class) footprint() int {
 	if !k.Loader.IsBoot() || k.Hidden { // the library's files stay where they are
 		bytes += k.fileSize
 	}
-	return bytes + mem.SizeOf[Class]() + mem.SizeOf[classfile.Class]() + members + len(k.resolved)*perConstant + len(file.Methods)*perMethod
+	return bytes + mem.SizeOf[Class]() + mem.SizeOf[classfile.Class]() + members + file.Pool.Len()*perConstant + len(file.Methods)*perMethod
 }

@@ -23,6 +23,8 @@ type Class struct {
 	Declared *vmiface.Declarations
 	Options  Options
 
+	HasNatives bool
+
 	rewritten map[string]bool
 }
 
@@ -39,6 +41,7 @@ var spareDefs = sync.Pool{New: func() any { return new([]vmiface.MethodDef) }}
 // Of outlines a file.
 func Of(file *classfile.Class, options Options) *Class {
 	c := &Class{File: file, Fields: NewIndex(file.Fields), Methods: NewIndex(file.Methods), Options: options, rewritten: rewrittenStatics(file)}
+	c.HasNatives = slices.ContainsFunc(file.Methods, func(m classfile.Member) bool { return m.Access.Has(classfile.Native) })
 	defs := spareDefs.Get().(*[]vmiface.MethodDef)
 	*defs = c.AppendMethodDefs((*defs)[:0])
 	c.Declared, _ = vmiface.Declare(*defs) // a loader gives the runtime the definitions, to throw the error

@@ -7,16 +7,28 @@ import (
 	"github.com/jitvm/jitvm/internal/runtime/lock"
 )
 
+// pageSize is small because most tables are sparse: few of a class's constants are resolved, and few of its methods run.
+const pageSize = 16
+
+type page[T any] [pageSize]atomic.Pointer[T]
+
 // Table is a growing array of pointers. Its zero value is empty.
 type Table[T any] struct {
-	mu      lock.Mutex[lock.Leaf]
-	entries atomic.Pointer[[]atomic.Pointer[T]]
+	mu    lock.Mutex[lock.Leaf]
+	pages atomic.Pointer[[]atomic.Pointer[page[T]]]
 }
 
 // Get returns the entry at index, or nil.
 func (t *Table[T]) Get(index uint32) *T {
-	if entries := t.entries.Load(); entries != nil && uint(index) < uint(len(*entries)) {
-		return (*entries)[index].Load()
+	if p := t.pageOf(index); p != nil {
+		return p[index%pageSize].Load()
+	}
+	return nil
+}
+
+func (t *Table[T]) pageOf(index uint32) *page[T] {
+	if pages := t.pages.Load(); pages != nil && uint(index/pageSize) < uint(len(*pages)) {
+		return (*pages)[index/pageSize].Load()
 	}
 	return nil
 }
@@ -38,36 +50,53 @@ func (t *Table[T]) AddAll(values []*T, indexOf func(*T) uint32) {
 }
 
 func (t *Table[T]) add(index uint32, value *T) *T {
-	if old := t.Get(index); old != nil {
+	p := t.pageOf(index)
+	if p == nil {
+		p = t.addPage(int(index / pageSize))
+	}
+	entry := &p[index%pageSize]
+	if old := entry.Load(); old != nil {
 		return old
 	}
-	entries := t.entries.Load()
-	if entries == nil || int(index) >= len(*entries) {
-		grown := make([]atomic.Pointer[T], 2*int(index)+64)
-		if entries != nil {
-			copy(grown, *entries) // which only the holder of mu writes
-		}
-		entries = &grown
-		t.entries.Store(entries)
-	}
-	(*entries)[index].Store(value)
+	entry.Store(value)
 	return value
+}
+
+func (t *Table[T]) addPage(number int) *page[T] {
+	const spare = 8
+	pages := t.pages.Load()
+	if pages == nil || number >= len(*pages) {
+		grown := make([]atomic.Pointer[page[T]], 2*number+spare)
+		if pages != nil {
+			copy(grown, *pages) // which only the holder of mu writes
+		}
+		pages = &grown
+		t.pages.Store(pages)
+	}
+	p := new(page[T])
+	(*pages)[number].Store(p)
+	return p
 }
 
 // Delete removes the entry at index, if there is one.
 func (t *Table[T]) Delete(index uint32) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.Get(index) != nil {
-		(*t.entries.Load())[index].Store(nil)
+	if p := t.pageOf(index); p != nil {
+		p[index%pageSize].Store(nil)
 	}
 }
 
 // All yields the entries in the order of their indices.
 func (t *Table[T]) All(yield func(*T) bool) {
-	if entries := t.entries.Load(); entries != nil {
-		for i := range *entries {
-			if value := (*entries)[i].Load(); value != nil && !yield(value) {
+	pages := t.pages.Load()
+	if pages == nil {
+		return
+	}
+	for number := range *pages {
+		p := (*pages)[number].Load()
+		for i := 0; p != nil && i < pageSize; i++ {
+			if value := p[i].Load(); value != nil && !yield(value) {
 				return
 			}
 		}

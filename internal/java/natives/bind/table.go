@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"sync/atomic"
+	"sync"
 	"syscall"
 
 	"github.com/jitvm/jitvm/internal/host/hostfs"
@@ -157,13 +157,7 @@ func (o onErrno) bind(classes *loader.Registry, m classfile.Member) (vmiface.Nat
 type Binder struct {
 	classes  *loader.Registry
 	families []Family
-	// A class's methods are all bound in a row, so it is enough to keep the tables of the latest class.
-	latest atomic.Pointer[classTables]
-}
-
-type classTables struct {
-	class  string
-	tables []Table
+	tables   sync.Map // from a class's name to its []Table, once one of its natives has been asked for
 }
 
 // NewBinder returns a binder of some families. They may share a class, and the first that has a method's name serves it.
@@ -188,8 +182,8 @@ func (b *Binder) Lookup(class string, m classfile.Member) (vmiface.NativeFunc, e
 }
 
 func (b *Binder) tablesOf(class string) []Table {
-	if latest := b.latest.Load(); latest != nil && latest.class == class {
-		return latest.tables
+	if tables, ok := b.tables.Load(class); ok {
+		return tables.([]Table)
 	}
 	var tables []Table
 	for _, family := range b.families {
@@ -197,6 +191,6 @@ func (b *Binder) tablesOf(class string) []Table {
 			tables = append(tables, build())
 		}
 	}
-	b.latest.Store(&classTables{class, tables})
+	b.tables.Store(class, tables)
 	return tables
 }
