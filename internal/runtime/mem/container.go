@@ -9,11 +9,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Container returns the limit that control groups put on the process's memory, and the bytes that count against it. The limit
 // is math.MaxInt if there is none.
-func Container() (limit, used int) { return containerIn(os.DirFS("/")) }
+func Container() (limit, used int) { return ownGroups().read() }
+
+// ownGroups is found once, since that takes longer than the rest of a runtime's start. Their limits may change.
+var ownGroups = sync.OnceValue(func() cgroups { return cgroupsIn(os.DirFS("/")) })
 
 // A cgroupVersion names what differs between the two versions of control groups.
 type cgroupVersion struct{ filesystem, controller, limitFile, usageFile string }
@@ -27,23 +31,31 @@ var cgroupVersions = []cgroupVersion{
 // noLimit is below what version 1 shows for a group that has none, whatever the size of a page.
 const noLimit = 1 << 62
 
-func containerIn(root fs.FS) (limit, used int) {
-	limit = math.MaxInt
+// cgroups are a process's control group and those around it, whose limits hold too.
+type cgroups struct {
+	cgroupVersion
+	root fs.FS
+	dirs []string
+}
+
+func cgroupsIn(root fs.FS) cgroups {
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup") // what cannot be read sets no limit
 	mounts, _ := fs.ReadFile(root, "proc/self/mountinfo")
 	for _, v := range cgroupVersions {
-		group, ok := v.group(groups)
-		if !ok {
-			continue
+		if group, ok := v.group(groups); ok {
+			return cgroups{v, root, v.directories(mounts, group)}
 		}
-		// The limit of each enclosing group holds too.
-		for _, dir := range v.directories(mounts, group) {
-			if own, ok := readNumber(root, dir, v.limitFile); ok && own < min(limit, noLimit) {
-				limit = own
-				used, _ = readNumber(root, dir, v.usageFile)
-			}
+	}
+	return cgroups{}
+}
+
+func (g cgroups) read() (limit, used int) {
+	limit = math.MaxInt
+	for _, dir := range g.dirs {
+		if own, ok := readNumber(g.root, dir, g.limitFile); ok && own < min(limit, noLimit) {
+			limit = own
+			used, _ = readNumber(g.root, dir, g.usageFile)
 		}
-		break
 	}
 	return limit, used
 }

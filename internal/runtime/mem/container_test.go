@@ -50,7 +50,7 @@ func TestContainerLimits(t *testing.T) {
 		for file, text := range c.files {
 			root[file] = &fstest.MapFile{Data: []byte(text)}
 		}
-		limit, used := containerIn(root)
+		limit, used := cgroupsIn(root).read()
 		assert.Equal(t, []int{c.limit, c.used}, []int{limit, used}, name)
 	}
 }
