@@ -7,6 +7,8 @@ import (
 	"github.com/jitvm/jitvm/vmiface"
 )
 
+const setClass = "java/util/ImmutableCollections$SetN"
+
 // A tableKind is one of the library's hash tables.
 type tableKind struct {
 	array string // the field that has the slots
@@ -26,7 +28,7 @@ func kindOf(c *vmiface.Class) (kind tableKind, ok bool) {
 		return tableKind{array: "table", stride: 1, key: "key"}, true
 	case "java/util/WeakHashMap":
 		return tableKind{array: "table", stride: 1, key: "referent", spread: spreadWeak}, true
-	case "java/util/ImmutableCollections$SetN":
+	case setClass:
 		return tableKind{array: "elements", stride: 1}, true
 	case "java/util/ImmutableCollections$MapN":
 		return tableKind{array: "table", stride: 2}, true
@@ -34,9 +36,16 @@ func kindOf(c *vmiface.Class) (kind tableKind, ok bool) {
 	return tableKind{}, false
 }
 
-// hashedByText lists classes whose hash codes depend on strings alone.
-var hashedByText = []string{
-	"java/lang/String", "java/lang/module/ModuleDescriptor$Provides", "java/security/SecureClassLoader$CodeSourceKey",
+// isHashedByText reports whether an object's hash code depends on strings alone.
+func isHashedByText(env bind.Env, key bind.Object) bool {
+	switch env.ClassOf(key).Name() {
+	case "java/lang/String", "java/lang/module/ModuleDescriptor$Provides", "java/security/SecureClassLoader$CodeSourceKey":
+		return true
+	case "java/lang/module/ModuleDescriptor$Exports": // whose modifiers, if it has any, go by identity in early releases
+		modifiers := bind.Get[bind.Object](env, key, "mods")
+		return env.ClassOf(modifiers).Name() == setClass && bind.Get[int32](env, modifiers, "size") == 0
+	}
+	return false
 }
 
 func spreadWeak(h uint32) uint32 {
@@ -47,7 +56,7 @@ func spreadWeak(h uint32) uint32 {
 func (c *capturer) findTables() {
 	classes := c.env.Classes()
 	mayMove := func(key bind.Object) bool {
-		return key.IsNull() || !slices.Contains(hashedByText, c.env.ClassOf(key).Name()) // a node with no key of its own is a tree of others
+		return key.IsNull() || !isHashedByText(c.env, key) // a node with no key of its own is a tree of others
 	}
 	for i, f := range c.found {
 		kind, ok := kindOf(classes.Runtime().ClassOf(f.ref))
