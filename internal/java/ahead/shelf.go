@@ -29,10 +29,16 @@ type Shelf struct {
 	read    Reader
 	classes []class
 	byName  map[string]*class
+
+	next   atomic.Int64 // the first class that nobody has set out to prepare, as far as is known
+	wanted atomic.Int64 // the class that a VM last asked for
 }
 
 type class struct {
 	line
+	number  int64
+	taken   atomic.Bool // by whoever prepares it
+	ready   atomic.Bool
 	once    sync.Once
 	file    classpath.File
 	err     error
@@ -54,7 +60,7 @@ func NewShelf(plan Plan, read Reader) *Shelf {
 	i := 0
 	for l := range plan.lines {
 		if i < n {
-			s.classes[i].line = l
+			s.classes[i].line, s.classes[i].number = l, int64(i)
 			s.byName[l.class] = &s.classes[i]
 			i++
 		}
@@ -72,15 +78,46 @@ func (s *Shelf) Start(first func()) {
 	}
 }
 
+// fill keeps a lead of parsed classes, since a VM may load hundreds before it runs a method. The rest of its time goes to drafts.
 func (s *Shelf) fill() {
+	const lead = 32
 	for i := range s.classes {
 		c := &s.classes[i]
-		s.prepare(c)
+		s.await(c)
 		methods := c.plannedMethods()
 		for j := range methods {
+			for s.next.Load() < s.wanted.Load()+lead && s.prepareNext() {
+			}
 			c.draft(&methods[j])
 		}
 	}
+}
+
+// prepareNext prepares a class that nobody else has taken, and reports whether there was one.
+func (s *Shelf) prepareNext() bool {
+	for {
+		i := s.next.Add(1) - 1
+		if i >= int64(len(s.classes)) {
+			return false
+		}
+		if c := &s.classes[i]; !c.taken.Swap(true) {
+			s.prepare(c)
+			return true
+		}
+	}
+}
+
+// await returns once a class is ready. While another goroutine is at it, this one goes on with the plan, and does not sleep:
+// most classes take less time to parse than a goroutine does to be woken.
+func (s *Shelf) await(c *class) {
+	if c.ready.Load() {
+		return
+	}
+	if c.taken.Swap(true) {
+		for !c.ready.Load() && s.prepareNext() {
+		}
+	}
+	s.prepare(c)
 }
 
 // Has reports whether the plan has a class file, as in "p/Main.class".
@@ -99,12 +136,14 @@ func (s *Shelf) Find(module, name string) (classpath.File, error) {
 	if c == nil {
 		return s.read(module, name)
 	}
-	s.prepare(c)
+	s.wanted.Store(c.number)
+	s.await(c)
 	return c.file, c.err
 }
 
 func (s *Shelf) prepare(c *class) {
 	c.once.Do(func() {
+		defer c.ready.Store(true)
 		c.file, c.err = s.read(c.module, c.class+".class")
 		if c.err != nil {
 			return
