@@ -11,7 +11,9 @@ import (
 
 const (
 	// usualGoal is the size below which Go's heap is not collected, and bootHeap what the start of any JDK fills.
-	usualGoal, bootHeap = 32 << 20, 16 << 20
+	usualGoal, bootHeap = 32 << 20, 12 << 20
+	// firstGoal is lower, so that a small program compiles in the room that its start has left as garbage.
+	firstGoal = 20 << 20
 	// bundleGoal is the first goal of a run from a bundle, which trades some 8 MB for a tenth of a short job's time.
 	bundleGoal = 60 << 20
 )
@@ -23,7 +25,7 @@ func paceGoCollector(args []string) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	huge, goal := bootHeap, usualGoal
+	huge, goal := bootHeap, firstGoal
 	if slices.ContainsFunc(args, isBundleFlag) {
 		huge, goal = bundleGoal, bundleGoal
 	}

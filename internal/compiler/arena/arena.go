@@ -8,8 +8,8 @@ package arena
 
 import "sync"
 
-// chunkLength is the number of elements that an arena gets from Go at a time.
-const chunkLength = 1024
+// A store's chunks double in length up to chunkLength, so that a program that compiles only small methods needs little.
+const firstChunkLength, chunkLength = 32, 1024
 
 // An Arena hands out zeroed memory that lasts until Release. It is for one goroutine.
 type Arena struct{ byKind []interface{ reset() } }
@@ -54,6 +54,16 @@ func (s *store[T]) reset() {
 	s.chunk, s.used = 0, 0
 }
 
+// nextChunk moves on to the next chunk. If that has to be made, it has room for n.
+func (s *store[T]) nextChunk(n int) {
+	doubled := min(2*len(s.chunks[s.chunk]), chunkLength)
+	s.chunk++
+	s.used = 0
+	if s.chunk == len(s.chunks) {
+		s.chunks = append(s.chunks, make([]T, max(doubled, n)))
+	}
+}
+
 // Make returns a slice of length and capacity n. Appending to it moves it out of the arena.
 func (k Kind[T]) Make(a *Arena, n int) []T {
 	if n > chunkLength {
@@ -61,15 +71,11 @@ func (k Kind[T]) Make(a *Arena, n int) []T {
 	}
 	s, ok := a.byKind[k].(*store[T])
 	if !ok {
-		s = &store[T]{chunks: [][]T{make([]T, chunkLength)}}
+		s = &store[T]{chunks: [][]T{make([]T, firstChunkLength)}}
 		a.byKind[k] = s
 	}
-	if s.used+n > chunkLength {
-		s.chunk++
-		s.used = 0
-		if s.chunk == len(s.chunks) {
-			s.chunks = append(s.chunks, make([]T, chunkLength))
-		}
+	for s.used+n > len(s.chunks[s.chunk]) {
+		s.nextChunk(n)
 	}
 	s.used += n
 	return s.chunks[s.chunk][s.used-n : s.used : s.used]

@@ -2,8 +2,8 @@ package bindgen
 
 import (
 	"fmt"
+	"go/doc"
 	"go/token"
-	"go/types"
 	"hash/crc32"
 	"path"
 	"slices"
@@ -63,7 +63,7 @@ func (g *generator) paramNames(java []string) []string {
 		if first, _ := utf8.DecodeRuneInString(name); strings.Trim(name, "_") == "" || unicode.IsDigit(first) {
 			name = fmt.Sprint("arg", i+1)
 		}
-		for taken[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil || g.names[name] || isImported(name) {
+		for taken[name] || token.IsKeyword(name) || doc.IsPredeclared(name) || g.names[name] || isImported(name) {
 			name += "_"
 		}
 		taken[name] = true

@@ -46,6 +46,7 @@ func (t *translator) translateMethod(source Source, counts bool) (Draft, error) 
 		body: t.body, counts: counts, entries: make([]uint32, len(t.Code)),
 		deferred: t.deferred[:0], out: t.out[:0], edges: t.edges[:0], jumps: t.jumps[:0],
 	}
+	t.out = slices.Grow(t.out, len(t.instrs)*3/2) // enough for most methods, in one step
 	t.emit(instr{op: opHeader, a: slotAt(t.MaxLocals + t.MaxStack)})
 	if t.counts {
 		t.emit(instr{op: opCountCall, k: callsOffset})

@@ -44,6 +44,8 @@ const (
 	addressShare = 32
 	// commitSize is the step in which the space becomes usable. It is the usual size of a huge page.
 	commitSize = 2 << 20
+	// smallProgram is the part that stays on small pages. A JDK's start alone takes half of it.
+	smallProgram = 4 << 20
 	// chunkSize is what an owner takes at a time. A record that is no smaller gets a chunk to itself.
 	chunkSize = 16 << 10
 	// zeroPrefix is the bytes at the base that are never handed out.
@@ -88,8 +90,9 @@ func New() (*Space, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A small program stays on small pages.
-	mem.AdviseHugePages(region.Start().Add(commitSize), size-commitSize, true)
+	if size > smallProgram {
+		mem.AdviseHugePages(region.Start().Add(smallProgram), size-smallProgram, true)
+	}
 	s := &Space{region: region, size: size, arenas: map[Owner]*arena{}, spare: buddies{base: region.Start()}}
 	if _, err := s.takeChunk(zeroPrefix); err != nil {
 		return nil, errors.Join(err, region.Unmap())
