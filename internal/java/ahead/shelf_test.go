@@ -95,3 +95,24 @@ func TestAnyTextServesAsAPlan(t *testing.T) {
 		}
 	}
 }
+
+func TestAVMThatMustWaitGoesOnWithThePlan(t *testing.T) {
+	data := overloaded(t)
+	begun, secondRead := make(chan struct{}), make(chan struct{})
+	s := NewShelf(NewPlan([]Step{{Class: "p/First"}, {Class: "p/Second"}}), func(_, name string) (classpath.File, error) {
+		if name == "p/First.class" {
+			close(begun)
+			<-secondRead
+		} else {
+			close(secondRead)
+		}
+		return classpath.File{Data: data}, nil
+	})
+	var filler sync.WaitGroup
+	filler.Go(s.fill)
+	<-begun
+	file, err := s.Find("", "p/First.class")
+	filler.Wait()
+	require.NoError(t, err)
+	assert.NotNil(t, file.Parsed)
+}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/jitvm/jitvm/internal/java/classfile"
-	"github.com/jitvm/jitvm/internal/java/outline"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -14,10 +12,7 @@ const initializerError = "java/lang/ExceptionInInitializerError"
 // needsInitializer reports whether initialising the class would do anything. If not, it starts out initialised, and no
 // code ever tests for that.
 func (k *Class) needsInitializer(def *vmiface.ClassDef) bool {
-	if _, ok := k.outline.Methods.Find(outline.KeyOf("<clinit>", "()V")); ok {
-		return true
-	}
-	if slices.ContainsFunc(k.File.Fields, func(f classfile.Member) bool { return f.ConstantValue != 0 }) {
+	if k.outline.SetsStatics {
 		return true
 	}
 	return !def.Access.Has(vmiface.Interface) && len(initializedFirst(def.Super, def.Interfaces)) > 0

@@ -57,7 +57,7 @@ func (r *Registry) bootStrings(t *vmiface.Thread) (err error) {
 		return err
 	}
 	s.referent = s.cell.Fields()[0]
-	s.interned = map[string]internEntry{}
+	s.interned = make(map[string]internEntry, minSweep/2)
 	s.sweepAt = minSweep
 	return nil
 }

@@ -24,6 +24,8 @@ type Class struct {
 	Options  Options
 
 	HasNatives bool
+	// SetsStatics says that it has a static initialiser, or a field with a constant value.
+	SetsStatics bool
 
 	rewritten map[string]bool
 }
@@ -42,6 +44,8 @@ var spareDefs = sync.Pool{New: func() any { return new([]vmiface.MethodDef) }}
 func Of(file *classfile.Class, options Options) *Class {
 	c := &Class{File: file, Fields: NewIndex(file.Fields), Methods: NewIndex(file.Methods), Options: options, rewritten: rewrittenStatics(file)}
 	c.HasNatives = slices.ContainsFunc(file.Methods, func(m classfile.Member) bool { return m.Access.Has(classfile.Native) })
+	_, hasInitializer := c.Methods.Find(KeyOf("<clinit>", "()V"))
+	c.SetsStatics = hasInitializer || slices.ContainsFunc(file.Fields, func(f classfile.Member) bool { return f.ConstantValue != 0 })
 	defs := spareDefs.Get().(*[]vmiface.MethodDef)
 	*defs = c.AppendMethodDefs((*defs)[:0])
 	c.Declared, _ = vmiface.Declare(*defs) // a loader gives the runtime the definitions, to throw the error

@@ -20,13 +20,6 @@ type Restored struct {
 	objects []vmiface.Ref      // by index; an array in the heap keeps them alive
 }
 
-func (c class) find(t *vmiface.Thread, classes *loader.Registry) (*vmiface.Class, error) {
-	if c.Primitive != vmiface.Void || c.Name == "void" {
-		return classes.Primitive(c.Primitive), nil
-	}
-	return classes.Class(t, c.Name)
-}
-
 // Restore makes the objects and the modules, before any Java code has run.
 func (s *Snapshot) Restore(env bind.Env) (*Restored, error) {
 	r := &Restored{Snapshot: s}
@@ -36,21 +29,6 @@ func (s *Snapshot) Restore(env bind.Env) (*Restored, error) {
 		}
 	}
 	return r, nil
-}
-
-func (r *Restored) loadClasses(env bind.Env) error {
-	for _, saved := range r.Classes {
-		c, err := saved.find(env.Thread(), env.Classes())
-		if err != nil {
-			return err
-		}
-		fields := instanceFields(c)
-		if layoutOf(fields) != saved.Layout {
-			return ErrLayout
-		}
-		r.classes, r.fields = append(r.classes, c), append(r.fields, fields)
-	}
-	return nil
 }
 
 func (r *Restored) allocate(env bind.Env) error {
