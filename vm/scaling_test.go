@@ -16,7 +16,7 @@ import (
 
 // BenchmarkTwoThreads reports the work that two threads do on one heap, as a multiple of what one does in that time, and
 // the same for HotSpot. The two take turns, and each figure is a median. The first program hardly allocates, and the others
-// do little else.
+// do little else. "apart" is the same figure for two VMs that share nothing, which is as much as the machine allows.
 func BenchmarkTwoThreads(b *testing.B) {
 	const warmUp = 2
 	testprog.NeedJDK(b)
@@ -27,19 +27,21 @@ func BenchmarkTwoThreads(b *testing.B) {
 
 	for _, program := range []string{"NBody", "BinaryTrees", "ChainedMap", "Pipelines", "Strings"} {
 		b.Run(program, func(b *testing.B) {
-			v := must(vm.New(vm.WithClassPath(benchmarks, driver)))
-			defer func() { require.NoError(b, v.Close()) }()
+			v, other := must(vm.New(vm.WithClassPath(benchmarks, driver))), must(vm.New(vm.WithClassPath(benchmarks, driver)))
+			defer func() { require.NoError(b, errors.Join(v.Close(), other.Close())) }()
+			first, second := timer(v, program), timer(other, program)
 			speedUp := must(vm.Func[func(string) (float64, error)](v, "TwoThreads.speedUp"))
 			java := exec.Command("java", "-XX:+UseG1GC", "-cp", classPath, "TwoThreads", program)
 			requests, answers := must(java.StdinPipe()), must(java.StdoutPipe())
 			require.NoError(b, java.Start())
 			defer func() { require.NoError(b, errors.Join(requests.Close(), java.Wait())) }()
 
-			var ours, theirs []float64
+			var ours, theirs, apart []float64
 			turn := func() {
 				ours, theirs = append(ours, must(speedUp(program))), append(theirs, 0)
 				must(requests.Write([]byte{0}))
 				must(fmt.Fscanln(answers, &theirs[len(theirs)-1]))
+				apart = append(apart, speedUpApart(first, second))
 			}
 			for range warmUp {
 				turn()
@@ -49,8 +51,23 @@ func BenchmarkTwoThreads(b *testing.B) {
 			}
 			b.ReportMetric(median(ours[warmUp:]), "speed-up")
 			b.ReportMetric(median(theirs[warmUp:]), "java-speed-up")
+			b.ReportMetric(median(apart[warmUp:]), "apart-speed-up")
 		})
 	}
+}
+
+// timer returns a function that times a program on one thread.
+func timer(v *vm.VM, program string) func() int64 {
+	checksum := must(must(vm.Func[func(string) (int64, error)](v, "TwoThreads.checksum"))(program))
+	alone := must(vm.Func[func(string, int64) (int64, error)](v, "TwoThreads.alone"))
+	return func() int64 { return must(alone(program, checksum)) }
+}
+
+func speedUpApart(first, second func() int64) float64 {
+	one := first()
+	beside := make(chan int64)
+	go func() { beside <- second() }()
+	return 2 * float64(one) / float64(max(first(), <-beside))
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

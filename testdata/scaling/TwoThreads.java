@@ -35,6 +35,15 @@ public class TwoThreads {
         return System.nanoTime() - start;
     }
 
+    // Returns the nanoseconds that one thread takes.
+    public static long alone(String program, long checksum) throws InterruptedException {
+        return time(workOf(program), checksum, 1);
+    }
+
+    public static long checksum(String program) {
+        return workOf(program).getAsLong();
+    }
+
     // Returns the work of two threads as a multiple of one's.
     public static double speedUp(String program) throws InterruptedException {
         LongSupplier work = workOf(program);
