@@ -10,7 +10,7 @@ const (
 
 	// minNursery is for each busy thread, so that more of them do not make the world stop more often.
 	minNursery = 4 << 20
-	maxNursery = 128 << 20
+	maxNursery = 112 << 20
 	// threadNursery is added for each thread, which takes whole pages however little it allocates.
 	threadNursery = 128 << 10
 	// nurseryPerWork is the allocation that makes one unit of a minor cycle's work negligible.
