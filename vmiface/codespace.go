@@ -53,7 +53,7 @@ func (rt *Runtime) SharedCode(name string, emit func(*asm.Assembler)) (Addr, err
 func (m *Method) linkReverse() {
 	rt := m.class.rt
 	at := rt.code.LinkReverse(m)
-	if at != 0 && m.native != nil && rt.events.Wants(NativeLinked) {
+	if at != 0 && m.hasNative() && rt.events.Wants(NativeLinked) {
 		stub := rt.code.SignatureStub(m.Signature(), at)
 		rt.events.tell(Event{Kind: NativeLinked, Request: Request{Method: m}, Stub: Stub(stub)})
 	}

@@ -33,3 +33,18 @@ func TestRuntimesShareDeclarationsButNotNatives(t *testing.T) {
 		})
 	}
 }
+
+func TestANativeMayReplaceItself(t *testing.T) {
+	inRig(t, Config{}, func(r *rig) {
+		var methods []*Method
+		later := func(*Thread, []Value) (Value, error) { return 2, nil }
+		first := func(*Thread, []Value) (Value, error) { return 1, methods[0].ReplaceNative(later) }
+		methods = r.class(ClassDef{Name: "Lazy", Methods: []MethodDef{
+			{Name: "native", Access: Static | Native, Result: Int, Native: first},
+			{Name: "abstract", Access: Abstract, Params: kinds{Reference}},
+		}}).Methods()
+		r.Equal([]Value{1, 2, 2}, []Value{r.call(methods[0]), r.call(methods[0]), r.call(methods[0])})
+		r.Error(methods[0].ReplaceNative(nil))
+		r.Error(methods[1].ReplaceNative(later))
+	})
+}

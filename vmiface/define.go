@@ -231,15 +231,7 @@ func (c *Class) newMethods(def *ClassDef) (_ []*Method, err error) {
 	for i := range values {
 		m := &values[i]
 		m.declaration, m.class, m.desc = &declared.methods[i], c, &descs[i]
-		if def.NativeOf != nil {
-			m.native = def.NativeOf(i)
-		}
-		if m.native != nil && m.code != nil {
-			m.declaration = m.withoutCode()
-		}
-		if m.native == nil && def.Declared == nil {
-			m.native = def.Methods[i].Native
-		}
+		m.defineNative(def, i)
 		m.setSlot(-1)
 		methods[i] = m
 	}
@@ -248,6 +240,23 @@ func (c *Class) newMethods(def *ClassDef) (_ []*Method, err error) {
 	c.enrol(nil, methods)
 	c.rt.code.AddMethods(forCodeSpace(slices.Values(methods)))
 	return methods, nil
+}
+
+// defineNative gives a new method the native that a definition has for its position, if there is one.
+func (m *Method) defineNative(def *ClassDef, position int) {
+	var native NativeFunc
+	if def.NativeOf != nil {
+		native = def.NativeOf(position)
+	}
+	if native != nil && m.code != nil {
+		m.declaration = m.withoutCode()
+	}
+	if native == nil && def.Declared == nil {
+		native = def.Methods[position].Native
+	}
+	if native != nil {
+		m.native.Store(new(native))
+	}
 }
 
 func (m *Method) setSlot(slot int) {

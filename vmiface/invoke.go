@@ -101,7 +101,7 @@ func (t *Thread) callInGo(m *Method, args []Value) (result Value, err error) {
 	}
 	t.nesting++
 	switch {
-	case m.native != nil:
+	case m.hasNative():
 		result, err = t.callNative(m, args)
 	case m.code != nil:
 		result, err = t.rt.host.Interpret(t, m, args)
@@ -124,7 +124,7 @@ func (t *Thread) callNative(m *Method, args []Value) (result Value, err error) {
 	}
 	if err == nil {
 		asked := t.v.Reschedule.Load()
-		result, err = m.native(t, mem.Slice[Value](mem.Of(f)+layout.FrameSizeWithSyncObject, len(args)))
+		result, err = (*m.native.Load())(t, mem.Slice[Value](mem.Of(f)+layout.FrameSizeWithSyncObject, len(args)))
 		mem.PublishFence()                 // of the objects that it has built
 		if t.v.Reschedule.Load() < asked { // a sync point was requested during the call
 			t.reportLateNative()

@@ -1,6 +1,7 @@
 package vmiface
 
 import (
+	"fmt"
 	"sync/atomic"
 
 	"github.com/jitvm/jitvm/internal/runtime/codespace"
@@ -151,7 +152,7 @@ type Method struct {
 	*declaration
 	class  *Class
 	desc   *view.Method
-	native NativeFunc
+	native atomic.Pointer[NativeFunc] // nil unless the method is written in Go
 
 	profile    atomic.Pointer[Profile]
 	mode       codespace.Mode[*Code]
@@ -203,6 +204,18 @@ func (m *Method) ClassAddress() Addr { return Addr(leased(m, m.desc.Class)) }
 
 // Slot returns the method's slot in the virtual table or its interface's table, and -1 if it has none.
 func (m *Method) Slot() int { return int(m.slot) }
+
+func (m *Method) hasNative() bool { return m.native.Load() != nil }
+
+// ReplaceNative gives another function to a method that was defined with one, for the calls that begin from now on. So a Host
+// can leave the search for a native to its first call. Any thread may call it.
+func (m *Method) ReplaceNative(native NativeFunc) error {
+	if native == nil || !m.hasNative() {
+		return fmt.Errorf("method %v can neither gain nor lose a native", m)
+	}
+	m.native.Store(&native)
+	return nil
+}
 
 // Bytecode returns the method's code, or nil. The caller must not change it.
 func (m *Method) Bytecode() []byte { return m.code }

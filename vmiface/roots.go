@@ -42,7 +42,7 @@ func (t *Thread) markRoots(m *heap.Marker) {
 // markInterpreted filters even live slots, because nothing says which of them hold references.
 func (t *Thread) markInterpreted(m *heap.Marker, f *Frame) {
 	method, slots := t.MethodOf(f), f.Slots()
-	if mapper := t.rt.mapper; mapper != nil && method.native == nil {
+	if mapper := t.rt.mapper; mapper != nil && !method.hasNative() {
 		mapper.LiveSlots(method, f.PC(), func(slot int) { m.MarkMaybe(uint64(slots[slot])) })
 		return
 	}

@@ -73,7 +73,7 @@ func (rt *Runtime) CandidateAt(descriptor Addr) (*Method, error) {
 	return m, nil
 }
 
-func (m *Method) isNative() bool { return m.native != nil || m.access.Has(Native) }
+func (m *Method) isNative() bool { return m.hasNative() || m.access.Has(Native) }
 
 // IsNativeOrCompiled reports whether the method leaves a compiler nothing to do.
 func (m *Method) IsNativeOrCompiled() bool { return m.isNative() || m.IsCompiled() }

@@ -28,7 +28,7 @@ func (u *upcalls) Upcall(n stubs.Upcall) stubs.Resumption {
 	}
 	// A native is called from here. After a system call the processor mispredicts every return, so each frame counts.
 	m := t.rt.methodAt(t.v.CalledMethod)
-	if m.native == nil || t.nesting >= maxNesting {
+	if !m.hasNative() || t.nesting >= maxNesting {
 		return t.callFromCompiled(id)
 	}
 	t.nesting++

@@ -3,6 +3,7 @@ package loader
 import (
 	"sync/atomic"
 
+	"github.com/jitvm/jitvm/internal/java/classfile"
 	"github.com/jitvm/jitvm/vmiface"
 )
 
@@ -17,36 +18,29 @@ func (r *Registry) Unsatisfied(t *vmiface.Thread, m *vmiface.Method) error {
 	return r.throwf(t, "java/lang/UnsatisfiedLinkError", "'%s'", Signature(m))
 }
 
-// bindNative leaves the search for a method's code to its first call, since most natives are never called. It asks again at
-// each call for one that is missing, since that may be registered or loaded later.
+// bindNative leaves the search for a method's code to its first call, since most natives are never called.
 func (k *Class) bindNative(position int) vmiface.NativeFunc {
-	var known atomic.Pointer[nativeCell]
 	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) {
-		cell := known.Load()
-		if cell == nil {
-			var err error
-			cell, err = k.linkNative(t, position)
-			if err != nil {
-				return 0, err
-			}
-			known.Store(cell)
+		m := k.class.Methods()[position]
+		native, err := k.linkNative(t, m, k.File.Methods[position])
+		if err == nil {
+			err = m.ReplaceNative(native)
 		}
-		return (*cell.Load())(t, args)
+		if err != nil {
+			return 0, err // and the next call asks again, since the code may be registered or loaded later
+		}
+		return native(t, args)
 	}
 }
 
-// linkNative returns a cell that has the method's code.
-func (k *Class) linkNative(t *vmiface.Thread, position int) (*nativeCell, error) {
+func (k *Class) linkNative(t *vmiface.Thread, m *vmiface.Method, member classfile.Member) (vmiface.NativeFunc, error) {
 	r := k.registry()
 	// The library's natives trust their callers, so a class that only borrows a name must not get them.
 	if k.Loader.IsPrivileged() {
-		if native := r.natives(k.File.Name, k.File.Methods[position]); native != nil {
-			own := new(nativeCell) // which Bind cannot reach
-			own.Store(&native)
-			return own, nil
+		if native := r.natives(k.File.Name, member); native != nil {
+			return native, nil
 		}
 	}
-	m := k.class.Methods()[position]
 	cell := k.cellOf(m)
 	if cell.Load() == nil {
 		native, err := r.findNative(t, m)
@@ -55,10 +49,10 @@ func (k *Class) linkNative(t *vmiface.Thread, position int) (*nativeCell, error)
 		}
 		cell.CompareAndSwap(nil, &native)
 	}
-	return cell, nil
+	return func(t *vmiface.Thread, args []vmiface.Value) (vmiface.Value, error) { return (*cell.Load())(t, args) }, nil
 }
 
-// A nativeCell holds the code of a native method.
+// A nativeCell holds the code of a native method that the VM itself does not implement.
 type nativeCell = atomic.Pointer[vmiface.NativeFunc]
 
 func (k *Class) cellOf(m *vmiface.Method) *nativeCell {

@@ -20,8 +20,11 @@ type Table[T any] struct {
 
 // Get returns the entry at index, or nil.
 func (t *Table[T]) Get(index uint32) *T {
-	if p := t.pageOf(index); p != nil {
-		return p[index%pageSize].Load()
+	// Each call of a native comes here, and a call of pageOf would keep this from being inlined.
+	if pages := t.pages.Load(); pages != nil && uint(index/pageSize) < uint(len(*pages)) {
+		if p := (*pages)[index/pageSize].Load(); p != nil {
+			return p[index%pageSize].Load()
+		}
 	}
 	return nil
 }

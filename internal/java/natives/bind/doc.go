@@ -34,7 +34,7 @@
 // # Binding it
 //
 // A [Table] holds one class's natives by name, and a [Family] holds the tables of related classes. Package natives
-// lists the families. A table is built only when its class is loaded.
+// lists the families. A table is built only when one of its natives is first called.
 //
 //	func (n *Natives) Family() bind.Family {
 //		return bind.Family{"java/io/FileInputStream": n.inputStream}
@@ -50,7 +50,7 @@
 //		}.OnErrno(bind.ThrowIO)
 //	}
 //
-// Each function is checked against the method's descriptor when the class is loaded. If it does not fit, calling the
+// Each function is checked against the method's descriptor at its first call. If it does not fit, calling the
 // method throws an UnsatisfiedLinkError that shows both. The tests of package natives check every table against every JDK.
 //
 // # Objects and the collector

@@ -191,6 +191,6 @@ func (b *Binder) tablesOf(class string) []Table {
 			tables = append(tables, build())
 		}
 	}
-	b.tables.Store(class, tables)
-	return tables
+	first, _ := b.tables.LoadOrStore(class, tables) // the natives of a table may share state
+	return first.([]Table)
 }
