@@ -18,7 +18,7 @@ import (
 )
 
 // cacheVersion must grow with each change of what the cache holds, or of what a library's start leaves in its heap.
-const cacheVersion = 5
+const cacheVersion = 6
 
 const (
 	cacheKeyName     = cachePrefix + "key"
