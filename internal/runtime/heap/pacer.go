@@ -98,8 +98,7 @@ func (p *pacer) cycleEnded(kind cycleKind, o outcome) {
 		p.leastRuns, p.extraRuns = 1, 0
 		p.liveLimit = p.live + max(min(max(p.live*2/5, minGrowth), p.room()/2), min(minGrowth, p.maxBytes/futileShare))
 	} else {
-		// A small nursery stays in the cache, but a large one gives objects time to die.
-		p.nursery = min(max(o.work*nurseryPerWork, p.nursery*3/4), 2*p.nursery)
+		p.resizeNursery(o)
 		p.countRuns(o.runs, o.allocated-p.ended)
 	}
 	p.ended = o.allocated
@@ -118,6 +117,15 @@ func (p *pacer) cycleEnded(kind cycleKind, o outcome) {
 	if now := time.Now(); need >= p.kept || now.Sub(p.keptAt) > keepTime {
 		p.kept, p.keptAt = need, now
 	}
+}
+
+// resizeNursery follows a minor cycle's work. A small nursery stays in the cache, but a large one gives objects time to die.
+func (p *pacer) resizeNursery(o outcome) {
+	wanted, least := o.work*nurseryPerWork, p.nursery*3/4
+	if o.busy > 1 { // a pause holds them all up, and marking gains less from their processors than they do
+		wanted, least = 2*wanted, p.nursery*15/16
+	}
+	p.nursery = min(max(wanted, least), 2*p.nursery)
 }
 
 func (p *pacer) countRuns(runs, bytes int) {

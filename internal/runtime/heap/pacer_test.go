@@ -19,6 +19,19 @@ func TestOnlyNewGapsMakeAMajorCycleDue(t *testing.T) {
 	assert.Equal(t, 12, cyclesUntilMajor(20_000, 1000))
 }
 
+func TestSeveralBusyThreadsKeepALargerNursery(t *testing.T) {
+	const work = 16 << 20 / nurseryPerWork
+	for busy, want := range map[int][2]int{1: {16 << 20, 12 << 20}, 2: {32 << 20, 30 << 20}} {
+		p := newPacer(1 << 30)
+		for range 4 {
+			p.cycleEnded(minorCycle, outcome{work: work, busy: busy})
+		}
+		steady := p.nursery
+		p.cycleEnded(minorCycle, outcome{busy: busy})
+		assert.Equal(t, want, [2]int{steady, p.nursery}, "%d threads, before and after a cycle with no work", busy)
+	}
+}
+
 func TestALargeNurseryIsSortedAfterThePause(t *testing.T) {
 	const pages = 4 * pauseSortPages
 	th := soloThread(t, Config{MaxBytes: 1 << 30}, 0)
