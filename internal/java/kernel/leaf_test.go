@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -170,9 +171,22 @@ func (b *bench) interpret(t *testing.T, m *vmiface.Method, c call, h *heapCopy) 
 	return describe(m, c, h, result)
 }
 
-// compare runs the leaf, and the method if that refuses, on one copy of the arguments, and the method alone on another. It
-// does so twice, for the sake of those that keep a state.
+// compare gives a leaf several tries at work that it should not refuse, since a long sweep does so whenever Go's scheduler wants
+// the goroutine.
 func (b *bench) compare(t *testing.T, m *vmiface.Method, entry asm.Addr, c call) {
+	const tries = 10
+	for range tries {
+		if b.tryCompare(t, m, entry, c) {
+			return
+		}
+		runtime.Gosched()
+	}
+	t.Fatalf("refuses %v", c.args)
+}
+
+// tryCompare runs the leaf, and the method if that refuses, on one copy of the arguments, and the method alone on another. It
+// does so twice, for the sake of those that keep a state. It reports false if the leaf refuses what it should not.
+func (b *bench) tryCompare(t *testing.T, m *vmiface.Method, entry asm.Addr, c call) bool {
 	defer b.thread.Release(b.thread.Mark())
 	tried, plain := b.copyIn(t, c), b.copyIn(t, c)
 	for range 2 {
@@ -183,9 +197,9 @@ func (b *bench) compare(t *testing.T, m *vmiface.Method, entry asm.Addr, c call)
 		case !refused:
 			got = describe(m, c, tried, vmiface.Value(raw))
 		case !c.mayRefuse:
-			t.Fatalf("refuses %v", c.args)
+			return false
 		case m.Access().Has(vmiface.Native): // which trusts its caller
-			return
+			return true
 		default:
 			got = b.interpret(t, m, c, tried)
 		}
@@ -196,6 +210,7 @@ func (b *bench) compare(t *testing.T, m *vmiface.Method, entry asm.Addr, c call)
 			t.Fatalf("for %v, leaves\n%.200x, and the method\n%.200x", c.args, tried.watched, plain.watched)
 		}
 	}
+	return true
 }
 
 // spoil makes one argument bad, or nearly so.
