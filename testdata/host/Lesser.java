@@ -23,11 +23,17 @@ public class Lesser {
         Method age = Class.forName("sun.rmi.transport.GC").getMethod("maxObjectInspectionAge");
         age.setAccessible(true);
         age.invoke(null);
-        Thread.sleep(5);
-        long start = System.nanoTime();
-        System.gc();
-        Thread.sleep(5);
-        long since = (long) age.invoke(null);
-        return "" + (since >= 5 && since <= (System.nanoTime() - start) / 1_000_000);
+        // Under the collector's stress, another full collection may come between the two calls.
+        for (int attempt = 0; attempt < 50; attempt++) {
+            Thread.sleep(5);
+            long start = System.nanoTime();
+            System.gc();
+            Thread.sleep(5);
+            long since = (long) age.invoke(null);
+            if (since >= 5) {
+                return "" + (since <= (System.nanoTime() - start) / 1_000_000);
+            }
+        }
+        return "it does not grow";
     }
 }
